@@ -1,0 +1,31 @@
+"""Mindyard, a desktop studio for game AI. The names here are public; the rest is internal."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from .engine.simulation import Simulation
+    from .model.curves import Curve
+    from .model.errors import ProjectError
+    from .model.files import load, save
+
+__all__ = ["Curve", "ProjectError", "Simulation", "load", "save"]
+
+# Imported on first use, so that `--help` and `check` do not wait for numba.
+_HOMES = {
+    "Curve": ".model.curves",
+    "ProjectError": ".model.errors",
+    "Simulation": ".engine.simulation",
+    "load": ".model.files",
+    "save": ".model.files",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(_HOMES[name], __name__), name)
+
+
+def __dir__() -> list[str]:
+    return list(__all__)

@@ -1,0 +1,1 @@
+"""What runs a project: brains, the arena and navigation."""

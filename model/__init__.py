@@ -1,0 +1,1 @@
+"""What a designer authors: immutable project data, edits, problems and file formats."""

@@ -1,0 +1,28 @@
+"""Caching what is derived from immutable data."""
+
+import weakref
+from collections.abc import Callable
+from functools import wraps
+from typing import TypeVar
+
+Key = TypeVar("Key")
+Value = TypeVar("Value")
+
+
+def by_identity(derive: Callable[[Key], Value]) -> Callable[[Key], Value]:
+    """Cache `derive(node)` for as long as that very node lives.
+
+    Edits share what they do not touch, so identity finds unchanged parts without hashing them.
+    The result must not refer to the node, or neither is ever freed.
+    """
+    known: dict[int, Value] = {}
+
+    @wraps(derive)
+    def cached(node: Key) -> Value:
+        key = id(node)
+        if key not in known:
+            known[key] = derive(node)
+            weakref.finalize(node, known.pop, key, None)
+        return known[key]
+
+    return cached

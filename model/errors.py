@@ -1,0 +1,5 @@
+"""The one error that bad input raises."""
+
+
+class ProjectError(Exception):
+    """Input that cannot be used. The message names the file, the place and the cause."""

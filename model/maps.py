@@ -1,0 +1,128 @@
+"""Maps: the ground that agents walk on. Units are metres, seconds and degrees; y points down."""
+
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from .base import HIDDEN, Data, Named, Node, Point, Unit
+
+Ring = tuple[Point, ...]  # Not closed: the last vertex joins the first.
+
+
+class MapItem(Named):
+    locked: bool = Field(default=False, description="Cannot be picked or moved on the map.")
+    hidden: bool = Field(default=False, description="Not drawn in the editor; it still counts.")
+    source: Annotated[str, HIDDEN] = Field(
+        default="", description="The file it was imported from; importing that again replaces it."
+    )
+
+
+class Shape(MapItem):
+    outline: Annotated[Ring, HIDDEN] = ()
+    holes: Annotated[tuple[Ring, ...], HIDDEN] = ()
+
+
+class Floor(Shape):
+    """Walkable ground. A map with no floor is an open plane."""
+
+
+class Obstacle(Shape):
+    """A wall, a crate, a pane of glass or a bush."""
+
+    blocks_movement: bool = Field(default=True, description="Agents walk round it.")
+    blocks_sight: bool = Field(default=True, description="Agents cannot see through it.")
+    blocks_sound: bool = Field(default=True, description="Noise has to travel round it.")
+
+
+class Door(Shape):
+    """An obstacle that can open, close and lock during a run."""
+
+    starts: Literal["open", "closed", "locked"] = Field(
+        default="open", description="A closed door can be opened by an agent; a locked one cannot."
+    )
+    blocks_sight: bool = Field(default=True, description="Agents cannot see through it when shut.")
+    blocks_sound: bool = Field(default=True, description="Noise does not pass it when shut.")
+
+
+class Zone(Shape):
+    """A named area."""
+
+    trigger: bool = Field(
+        default=False, description="Sends zone.entered and zone.left to agents that cross its edge."
+    )
+    light: float = Field(default=1.0, ge=0, le=1, description="0 is dark and 1 is fully lit.")
+    cost: Annotated[float, Unit("×")] = Field(
+        default=1.0, ge=0.1, le=1000, description="How much a metre here counts for in a path."
+    )
+
+
+class Waypoint(MapItem):
+    """A named place."""
+
+    position: Annotated[Point, Unit("m")] = Field(default=(0.0, 0.0), description="Where it is.")
+    tag: str = Field(default="", description='Groups waypoints: waypoints("cover") finds them all.')
+
+
+class Stop(Node):
+    """One waypoint of a route."""
+
+    position: Annotated[Point, Unit("m")] = Field(default=(0.0, 0.0), description="Where it is.")
+    wait: Annotated[float, Unit("s")] = Field(
+        default=0.0, ge=0, le=1e6, description="How long an agent stands here."
+    )
+    facing: Annotated[float | None, Unit("°")] = Field(
+        default=None, description="Where an agent looks while it waits: 0 is right, 90 is down."
+    )
+
+
+class Route(MapItem):
+    """Waypoints to visit in order."""
+
+    mode: Literal["loop", "back and forth", "once"] = Field(
+        default="loop", description="What happens after the last waypoint."
+    )
+    stops: tuple[Stop, ...] = Field(default=(), title="Waypoints")
+
+
+class Navigation(Data):
+    """How paths are found on a map."""
+
+    method: Literal["auto", "astar", "dijkstra", "idastar", "table", "grid", "hierarchical"] = (
+        Field(default="auto", description="Auto takes A*, or the grid where zones have costs.")
+    )
+    growth: Literal["octagon", "hexagon"] = Field(
+        default="octagon", description="The shape round an agent by which obstacles are grown."
+    )
+    simplify: Annotated[float, Unit("m")] = Field(
+        default=0.0, ge=0, le=1000, description="Drops detail below this by growing obstacles."
+    )
+    cell: Annotated[float | None, Unit("m")] = Field(
+        default=None, gt=0, description="The size of a grid cell; chosen from the map if unset."
+    )
+    budget: Annotated[int, Unit("nodes")] = Field(
+        default=20_000, ge=1, le=10**9, description="Search work that a world may do in a tick."
+    )
+
+
+class Backdrop(Data):
+    """A picture to trace over."""
+
+    file: str = Field(default="", description="The picture, relative to the project's folder.")
+    position: Annotated[Point, Unit("m")] = Field(
+        default=(0.0, 0.0), description="Where its top left corner lies."
+    )
+    scale: Annotated[float, Unit("m/px")] = Field(
+        default=0.05, gt=0, description="The size of one pixel."
+    )
+    opacity: float = Field(default=0.5, ge=0, le=1, description="0 hides it and 1 is solid.")
+
+
+class Map(Named):
+    floors: Annotated[tuple[Floor, ...], HIDDEN] = ()
+    obstacles: Annotated[tuple[Obstacle, ...], HIDDEN] = ()
+    doors: Annotated[tuple[Door, ...], HIDDEN] = ()
+    zones: Annotated[tuple[Zone, ...], HIDDEN] = ()
+    waypoints: Annotated[tuple[Waypoint, ...], HIDDEN] = ()
+    routes: Annotated[tuple[Route, ...], HIDDEN] = ()
+    navigation: Navigation = Navigation()
+    backdrop: Backdrop = Field(default=Backdrop(), title="Reference image")

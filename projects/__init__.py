@@ -1,0 +1,1 @@
+"""Sample projects, shipped as data."""

@@ -1,0 +1,1 @@
+"""The editor's views, and the document that they share."""
