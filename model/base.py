@@ -8,7 +8,7 @@ import secrets
 from dataclasses import dataclass
 from enum import StrEnum
 from functools import cache
-from typing import Annotated, Any, NoReturn, Self, TypeVar
+from typing import Annotated, Any, NoReturn, Self, TypeVar, cast
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 
@@ -127,7 +127,7 @@ class Named(Node):
 
 def mark(owner: type[Data], field: str, kind: type[Mark]) -> Mark | None:
     """The mark of this kind on a field, if it has one."""
-    found: Mark | None = marked(owner, kind).get(field)
+    found: Mark | None = marked(owner, cast(type, kind)).get(field)
     return found
 
 

@@ -1,6 +1,7 @@
 """Caching what is derived from immutable data."""
 
 import weakref
+from collections import deque
 from collections.abc import Callable
 from functools import wraps
 from typing import TypeVar
@@ -24,5 +25,24 @@ def by_identity(derive: Callable[[Key], Value]) -> Callable[[Key], Value]:
             known[key] = derive(node)
             weakref.finalize(node, known.pop, key, None)
         return known[key]
+
+    return cached
+
+
+def latest_by_identity(derive: Callable[[Key], Value]) -> Callable[[Key], Value]:
+    """Like `by_identity`, for the last few nodes only.
+
+    For what is derived from a whole project: the undo history keeps every version alive.
+    """
+    recent: deque[tuple[Key, Value]] = deque(maxlen=8)
+
+    @wraps(derive)
+    def cached(node: Key) -> Value:
+        for known, value in tuple(recent):
+            if known is node:
+                return value
+        value = derive(node)
+        recent.appendleft((node, value))
+        return value
 
     return cached

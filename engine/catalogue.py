@@ -1,0 +1,5 @@
+"""Everything that a project may use. Importing this loads no compiled code."""
+
+from ..model.catalogue import Catalogue
+
+CATALOGUE = Catalogue([])

@@ -1,0 +1,102 @@
+"""Archetypes: kinds of agent, each a body with a brain."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, fields
+from typing import Annotated
+
+from pydantic import Field
+
+from .base import HIDDEN, Colour, Data, Named, Ref, Scalar, Unit
+
+
+class Override(Data):
+    """Another value for a tunable of the brain; see `tunables` for paths."""
+
+    path: str
+    value: Scalar
+    spread: float = Field(
+        default=0.0,
+        ge=0,
+        le=1e12,
+        description="Each agent draws its own number this far either way.",
+    )
+
+
+class Archetype(Named):
+    """A kind of agent. Whatever is left unset comes from its parent, or else from `Body`."""
+
+    parent: Annotated[str, Ref("Archetype")] = Field(
+        default="", title="Based on", description="Whatever is not set here comes from that one."
+    )
+    brain: Annotated[str, Ref("Brain")] = Field(default="", description="How it thinks.")
+    team: str = Field(
+        default="", description="Other teams are enemies. Unset, the archetype is its own team."
+    )
+    colour: Colour = Field(default="", description="How it is drawn.")
+    radius: Annotated[float | None, Unit("m")] = Field(
+        default=None, ge=0, le=1e4, description="How far it keeps from walls."
+    )
+    speed: Annotated[float | None, Unit("m/s")] = Field(
+        default=None, ge=0, le=1e5, title="Top speed", description="The fastest that it moves."
+    )
+    acceleration: Annotated[float | None, Unit("m/s²")] = Field(
+        default=None, gt=0, le=1e7, description="How quickly it speeds up and brakes."
+    )
+    turn_rate: Annotated[float | None, Unit("°/s")] = Field(
+        default=None, gt=0, le=1e6, description="How quickly it turns."
+    )
+    sight_range: Annotated[float | None, Unit("m")] = Field(
+        default=None, ge=0, le=1e6, description="How far it sees. 0 makes it blind."
+    )
+    sight_angle: Annotated[float | None, Unit("°")] = Field(
+        default=None, ge=0, le=360, description="The whole width of its view cone."
+    )
+    sight_period: Annotated[float | None, Unit("s")] = Field(
+        default=None, ge=0, le=1e6, title="Look every", description="Time between looks."
+    )
+    memory: Annotated[float | None, Unit("s")] = Field(
+        default=None, ge=0, le=1e9, description="How long it remembers where it last saw someone."
+    )
+    overrides: Annotated[tuple[Override, ...], HIDDEN] = ()
+
+
+@dataclass(frozen=True)
+class Body:
+    """An archetype with inheritance worked out."""
+
+    brain: str = ""
+    team: str = ""
+    colour: str = ""
+    radius: float = 0.4
+    speed: float = 3.0
+    acceleration: float = 12.0
+    turn_rate: float = 360.0
+    sight_range: float = 10.0
+    sight_angle: float = 100.0
+    sight_period: float = 0.1
+    memory: float = 30.0
+    overrides: tuple[Override, ...] = ()
+
+
+def lineage(archetypes: Sequence[Archetype], archetype_id: str) -> list[Archetype]:
+    """The archetype and then its ancestors. A cycle ends where it would repeat."""
+    remaining = {archetype.id: archetype for archetype in archetypes}
+    line = []
+    while archetype := remaining.pop(archetype_id, None):
+        line.append(archetype)
+        archetype_id = archetype.parent
+    return line
+
+
+def body_of(archetypes: Sequence[Archetype], archetype_id: str) -> Body:
+    line = lineage(archetypes, archetype_id)[::-1]
+    values = {
+        field.name: value
+        for archetype in line
+        for field in fields(Body)
+        if (value := getattr(archetype, field.name)) not in (None, "")
+    }
+    values.setdefault("team", line[0].name if line else "")
+    by_path = {override.path: override for archetype in line for override in archetype.overrides}
+    values["overrides"] = tuple(by_path.values())
+    return Body(**values)

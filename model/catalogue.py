@@ -1,0 +1,106 @@
+"""Declarations of what a host offers: activities, expression functions and events.
+
+Each is declared once, beside its code in the engine. The inspector, completion, validation and
+the reference page all read the declaration.
+"""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+from .base import Type
+
+Lane = Literal["legs", "aim", "voice"]
+
+
+@dataclass(frozen=True)
+class Param:
+    name: str
+    type: Type
+    help: str = ""
+    default: str | None = None  # An expression. None makes the parameter required.
+    unit: str = ""
+    names: str = ""  # The text is the name of a node of this class, and follows its renames.
+    per_member: bool = False  # Worked out for `each` member of the first argument.
+
+    @property
+    def label(self) -> str:
+        return self.name.replace("_", " ").capitalize()
+
+
+@dataclass(frozen=True)
+class Function:
+    """A function of the expression language. With no arguments, the brackets may be left off."""
+
+    name: str
+    params: tuple[Param, ...]
+    returns: Type
+    help: str
+    run: Callable[..., Any] = field(compare=False, repr=False)
+    unit: str = ""
+    group: str = ""
+    dear: bool = False  # Worth putting off until cheaper inputs have ruled candidates out.
+
+    @property
+    def signature(self) -> str:
+        shown = [p.name if p.default is None else f"{p.name}={p.default}" for p in self.params]
+        return f"{self.name}({', '.join(shown)})" if shown else self.name
+
+
+@dataclass(frozen=True)
+class ActivityKind:
+    """Something that takes time, and then succeeds or fails."""
+
+    name: str
+    params: tuple[Param, ...]
+    lanes: tuple[Lane, ...]
+    help: str
+    run: Callable[..., Any] = field(compare=False, repr=False)
+
+    @property
+    def label(self) -> str:
+        return self.name.replace("_", " ").capitalize()
+
+
+@dataclass(frozen=True)
+class EventKind:
+    """An event that the host sends by itself."""
+
+    name: str
+    help: str
+
+
+class Catalogue:
+    def __init__(self, declarations: Iterable[Function | ActivityKind | EventKind]) -> None:
+        declared = list(declarations)
+        self.functions = {item.name: item for item in declared if isinstance(item, Function)}
+        self.activities = {item.name: item for item in declared if isinstance(item, ActivityKind)}
+        self.events = {item.name: item for item in declared if isinstance(item, EventKind)}
+
+
+def function(
+    returns: Type, *params: Param, group: str, unit: str = "", dear: bool = False
+) -> Callable[[Callable[..., Any]], Function]:
+    """Declare a function, with its name and help taken from the Python function."""
+
+    def declare(run: Callable[..., Any]) -> Function:
+        name = run.__name__.removesuffix("_")  # For names that Python has taken.
+        return Function(name, params, returns, _help_of(run), run, unit, group, dear)
+
+    return declare
+
+
+def activity(
+    *params: Param, lanes: tuple[Lane, ...] = ()
+) -> Callable[[Callable[..., Any]], ActivityKind]:
+    """Declare an activity, with its name and help taken from the Python function."""
+    return lambda run: ActivityKind(run.__name__, params, lanes, _help_of(run), run)
+
+
+def _help_of(run: Callable[..., Any]) -> str:
+    return " ".join((run.__doc__ or "").split())
+
+
+def declared_in(*modules: object) -> list[Function | ActivityKind | EventKind]:
+    kinds = (Function, ActivityKind, EventKind)
+    return [item for module in modules for item in vars(module).values() if isinstance(item, kinds)]

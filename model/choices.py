@@ -1,0 +1,44 @@
+"""What a reference field may point at: the inspector's drop-down, and validation's test."""
+
+from collections.abc import Sequence
+
+from .actions import Assign
+from .archetypes import Archetype, lineage
+from .base import Named, Node, Ref, marked
+from .brains import Brain
+from .charts import State, Transition
+from .maps import Map
+from .project import Project
+from .scenarios import Agent, Scenario
+from .tree import enclosing, every, find, index
+from .work import Consideration, Enter
+
+
+def choices(project: Project, node: Node, field: str) -> Sequence[Named]:
+    brain = enclosing(project, node.id, Brain)
+    match node, field:
+        case Assign(), "variable" if brain:
+            return brain.variables
+        case Transition(), "targets" if brain:
+            return list(brain.chart.walk())[1:]
+        case State() as state, "initial":
+            return list(state.walk())[1:]
+        case State(), "sub_chart":
+            return [other for other in project.brains if other is not brain]
+        case Enter(), "state" if deciding := enclosing(project, node.id, State):
+            inner = deciding.states if deciding.kind == "state" else ()
+            return [child for child in inner if not child.is_history]
+        case Consideration(), "same_as" if brain:
+            return [c for c in every(brain, Consideration) if not c.same_as and c.id != node.id]
+        case Archetype(), "parent":
+            others = project.archetypes
+            return [a for a in others if all(b.id != node.id for b in lineage(others, a.id))]
+        case Agent(), "route" if scenario := enclosing(project, node.id, Scenario):
+            level = find(project, scenario.map, Map)
+            return level.routes if level else ()
+    wanted = marked(type(node), Ref)[field].to
+    top = (*project.maps, *project.brains, *project.archetypes, *project.scenarios)
+    if wanted in ("Map", "Brain", "Archetype", "Scenario"):
+        return [other for other in top if type(other).__name__ == wanted]
+    nodes = (place.node for place in index(project).values())
+    return [other for other in nodes if isinstance(other, Named) and type(other).__name__ == wanted]

@@ -1,0 +1,46 @@
+"""Copying nodes, within a project or through the clipboard to another."""
+
+import json
+from collections.abc import Sequence
+
+from .base import Node, new_id
+from .edits import redirect, rewrite
+from .project import Project
+from .tree import child_fields, node_classes, walk
+
+MIME_TYPE = "application/x-mindyard-nodes"
+
+
+def fresh_copies(nodes: Sequence[Node], new_ids: dict[str, str] | None = None) -> list[Node]:
+    """Copies with new ids. What they refer to among themselves is the copy, not the original.
+
+    `new_ids` redirects references to things that are not copied.
+    """
+    ids = {**(new_ids or {}), **{part.id: new_id() for node in nodes for part in walk(node)}}
+
+    def renew(node: Node) -> Node:
+        return redirect(node, ids).model_copy(update={"id": ids[node.id]})
+
+    return [rewrite(renew(node), renew) for node in nodes]
+
+
+def to_clipboard(nodes: Sequence[Node]) -> bytes:
+    return json.dumps([[type(node).__name__, node.model_dump()] for node in nodes]).encode()
+
+
+def from_clipboard(data: bytes) -> list[Node]:
+    """The nodes as they were copied, ids and all; none if the data is not ours."""
+    classes = _classes_within(Project, {})
+    try:
+        return [classes[name].model_validate(fields) for name, fields in json.loads(data)]
+    except (ValueError, KeyError, TypeError, RecursionError):
+        return []
+
+
+def _classes_within(owner: type[Node], found: dict[str, type[Node]]) -> dict[str, type[Node]]:
+    found[owner.__name__] = owner
+    for field in child_fields(owner):
+        for kind in node_classes(owner.model_fields[field].annotation):
+            if kind.__name__ not in found:
+                _classes_within(kind, found)
+    return found

@@ -1,0 +1,165 @@
+"""Parsing an expression, with Python's precedence."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Literal
+
+from .tokens import NO, YES, ExpressionError, Token, tokenize
+
+LENGTH_LIMIT = 10_000  # characters
+DEPTH_LIMIT = 100  # operations inside each other
+
+_CONDITIONAL, _NOT, _COMPARISON, _SIGN = 1, 4, 5, 8
+_COMPARISONS = ("<", "<=", ">", ">=", "==", "!=", "in")
+_BINDING = {"if": _CONDITIONAL, "or": 2, "and": 3, "+": 6, "-": 6, "*": 7, "/": 7, "%": 7}
+_BINDING |= {"**": 9, ".": 10, "not": _COMPARISON} | dict.fromkeys(_COMPARISONS, _COMPARISON)
+_HINTS = {
+    "=": "Write == to compare.",
+    "&&": "Write 'and' in place of &&.",
+    "||": "Write 'or' in place of ||.",
+    "!": "Write 'not' in place of !.",
+    "^": "Write ** for a power.",
+    '"': "This text has no closing quote.",
+    "'": "This text has no closing quote.",
+    ",": "A comma only separates arguments; write decimals with a point, as in 0.5.",
+    ")": "This bracket closes nothing.",
+}
+
+
+@dataclass(frozen=True)
+class Syntax:
+    kind: Literal["number", "text", "yes/no", "name", "call", "operator"]
+    text: str
+    start: int
+    end: int
+    parts: tuple["Syntax", ...] = ()
+    depth: int = 1
+
+
+@lru_cache(maxsize=4096)
+def parse(source: str) -> Syntax:
+    if len(source) > LENGTH_LIMIT:
+        raise ExpressionError(f"This is longer than {LENGTH_LIMIT:,} characters.", 0, len(source))
+    parser = _Parser(tokenize(source))
+    tree = parser.expression()
+    if parser.next.kind != "end":
+        raise parser.unexpected("an operator such as + or 'and'")
+    return tree
+
+
+def _too_deep(start: int, end: int) -> ExpressionError:
+    return ExpressionError(f"This is nested more than {DEPTH_LIMIT} deep.", start, end)
+
+
+def _join(
+    kind: Literal["call", "operator"], text: str, start: int, end: int, *parts: Syntax
+) -> Syntax:
+    depth = 1 + max((part.depth for part in parts), default=0)
+    if depth > DEPTH_LIMIT:
+        raise _too_deep(start, end)
+    return Syntax(kind, text, start, end, parts, depth)
+
+
+class _Parser:
+    def __init__(self, tokens: list[Token]) -> None:
+        self.remaining = tokens[::-1]
+        self.last = tokens[0]
+        self.depth = 0
+
+    @property
+    def next(self) -> Token:
+        return self.remaining[-1]
+
+    def take(self) -> Token:
+        self.last = self.remaining.pop()
+        return self.last
+
+    def accept(self, text: str) -> bool:
+        return self.next.text == text and bool(self.take())
+
+    def expect(self, text: str) -> None:
+        if not self.accept(text):
+            raise self.unexpected(f"'{text}'")
+
+    def unexpected(self, wanted: str) -> ExpressionError:
+        token = self.next
+        if token.kind == "end":
+            message = f"This ends too early: {wanted} should follow."
+        elif token.text in _HINTS and (token.kind == "stray" or wanted != "a value"):
+            message = _HINTS[token.text]
+        else:
+            message = f"Expected {wanted}, not '{token.text}'."
+        return ExpressionError(message, token.start, token.end)
+
+    def operator(self, text: str, start: int, *parts: Syntax) -> Syntax:
+        return _join("operator", text, start, self.last.end, *parts)
+
+    def expression(self, tighter_than: int = 0) -> Syntax:
+        self.depth += 1
+        if self.depth > DEPTH_LIMIT:
+            raise _too_deep(self.next.start, self.next.end)
+        start = self.next.start
+        left = self.value()
+        while (binding := _BINDING.get(self.next.text, 0)) > tighter_than:
+            if binding == _COMPARISON:
+                left = self.comparisons(start, left)
+            elif self.accept("."):  # target.distance is distance(target)
+                if self.next.kind != "name":
+                    raise self.unexpected("the name of a function")
+                left = self.call(start, self.take(), left)
+            elif self.accept("if"):
+                condition = self.expression(_CONDITIONAL)
+                self.expect("else")
+                left = self.operator("if", start, condition, left, self.expression())
+            else:
+                symbol = self.take().text
+                right = self.expression(_SIGN if symbol == "**" else binding)
+                left = self.operator(symbol, start, left, right)
+        self.depth -= 1
+        return left
+
+    def comparisons(self, start: int, left: Syntax) -> Syntax:
+        """a < b < c is a < b and b < c."""
+        chain = None
+        while _BINDING.get(self.next.text) == _COMPARISON:
+            symbol = self.take().text
+            if symbol == "not":
+                self.expect("in")
+            right = self.expression(_COMPARISON)
+            if symbol == "not":
+                link = self.operator("not", start, self.operator("in", start, left, right))
+            else:
+                link = self.operator(symbol, start, left, right)
+            chain = self.operator("and", start, chain, link) if chain else link
+            left = right
+        return chain or left
+
+    def value(self) -> Syntax:
+        token = self.next
+        if token.kind == "number" or token.kind == "text":
+            return Syntax(token.kind, self.take().text, token.start, token.end)
+        if token.text in YES or token.text in NO:
+            return Syntax("yes/no", self.take().text, token.start, token.end)
+        if token.kind == "name":
+            self.take()
+            if self.next.text == "(":
+                return self.call(token.start, token)
+            return Syntax("name", token.text, token.start, token.end)
+        if self.accept("not"):
+            return self.operator("not", token.start, self.expression(_NOT))
+        if self.accept("-") or self.accept("+"):
+            return self.operator(token.text, token.start, self.expression(_SIGN))
+        if self.accept("("):
+            inner = self.expression()
+            self.expect(")")
+            return inner
+        raise self.unexpected("a value")
+
+    def call(self, start: int, name: Token, *first: Syntax) -> Syntax:
+        arguments = list(first)
+        if self.accept("(") and not self.accept(")"):
+            arguments.append(self.expression())
+            while self.accept(","):
+                arguments.append(self.expression())
+            self.expect(")")
+        return _join("call", name.text, start, self.last.end, *arguments)

@@ -1,0 +1,50 @@
+"""The checked tree of an expression: what every back end compiles."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from ..base import Scalar, Type
+from ..brains import Parameter, Variable
+from ..catalogue import Function
+
+
+@dataclass(frozen=True)
+class Constant:
+    type: Type
+    value: Scalar
+
+
+@dataclass(frozen=True)
+class Read:
+    type: Type
+    of: Variable | Parameter
+
+
+@dataclass(frozen=True)
+class Operation:
+    """An operator as written, or "negate", or "number" (of a yes/no). "if" has the test first."""
+
+    type: Type
+    operator: str
+    parts: tuple["Typed", ...]
+
+
+@dataclass(frozen=True)
+class Call:
+    """All arguments are present. `site` tells the calls of one expression apart, for `random`."""
+
+    type: Type
+    function: Function
+    parts: tuple["Typed", ...]
+    site: int
+
+
+Typed = Constant | Read | Operation | Call
+
+
+def calls_in(tree: Typed) -> Iterator[Call]:
+    if isinstance(tree, Call):
+        yield tree
+    if isinstance(tree, Operation | Call):
+        for part in tree.parts:
+            yield from calls_in(part)

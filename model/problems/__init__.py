@@ -1,0 +1,16 @@
+"""What is wrong with a project. Each module here has a `find` for one subject."""
+
+from ..catalogue import Catalogue
+from ..project import Project
+from . import expressions, references
+from .problem import Problem
+
+__all__ = ["Problem", "problems"]
+
+_SUBJECTS = (references, expressions)
+
+
+def problems(project: Project, catalogue: Catalogue) -> list[Problem]:
+    """Every problem, errors first."""
+    found = [problem for subject in _SUBJECTS for problem in subject.find(project, catalogue)]
+    return sorted(found, key=lambda problem: problem.severity != "error")

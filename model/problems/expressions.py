@@ -1,0 +1,49 @@
+"""Expressions that do not parse or have the wrong type, and names that they cannot use."""
+
+from collections.abc import Iterator
+
+from ..brains import Brain
+from ..catalogue import Catalogue
+from ..expressions.tokens import ExpressionError, is_name
+from ..project import Project
+from ..slots import scope_at, slots
+from ..tree import walk
+from ..work import Activity
+from .problem import Problem
+
+
+def find(project: Project, catalogue: Catalogue) -> Iterator[Problem]:
+    for brain in project.brains:
+        yield from _names(brain)
+        for node in walk(brain):
+            if isinstance(node, Activity):
+                yield from _activity(node, catalogue)
+            for slot in slots(project, node, catalogue):
+                if not node.applies(slot.field) or not (slot.required or slot.text):
+                    continue
+                try:
+                    slot.checked(scope_at(project, node.id, catalogue))
+                except ExpressionError as error:
+                    column = f", column {error.start + 1}" if slot.text.strip() else ""
+                    message = f"{slot.param.label}{column}: {error.message}"
+                    yield Problem("error", node.id, message, slot.key or slot.field)
+
+
+def _names(brain: Brain) -> Iterator[Problem]:
+    seen = set()
+    for named in (*brain.variables, *brain.parameters):
+        if not is_name(named.name):
+            message = "Expressions cannot use this name: keep to letters, digits and _."
+            yield Problem("error", named.id, message, "name")
+        elif named.name in seen:
+            yield Problem("error", named.id, f"Two things are called '{named.name}'.", "name")
+        seen.add(named.name)
+
+
+def _activity(node: Activity, catalogue: Catalogue) -> Iterator[Problem]:
+    kind = catalogue.activities.get(node.activity)
+    if kind is None:
+        yield Problem("error", node.id, f"There is no activity called '{node.activity}'.")
+        return
+    for name in sorted(node.arguments.keys() - {param.name for param in kind.params}):
+        yield Problem("warning", node.id, f"{kind.label} has no setting called '{name}'.")

@@ -1,0 +1,58 @@
+"""References that lead nowhere, or to something out of reach."""
+
+from collections.abc import Iterator
+
+from ..archetypes import Archetype, body_of, lineage
+from ..base import Node, Ref, marked
+from ..brains import Brain
+from ..catalogue import Catalogue
+from ..choices import choices
+from ..edits import as_ids
+from ..project import Project
+from ..scenarios import Agent
+from ..tree import find as find_node
+from ..tree import index
+from ..tunables import overridable, value_at
+from ..wording import label
+from .problem import Problem
+
+
+def find(project: Project, catalogue: Catalogue) -> Iterator[Problem]:
+    for node, _, _ in index(project).values():
+        for field, ref in marked(type(node), Ref).items():
+            if node.applies(field):
+                yield from _reference(project, node, field, ref)
+        if isinstance(node, Archetype | Agent) and node.overrides:
+            yield from _overrides(project, node)
+    for archetype in project.archetypes:
+        if not body_of(project.archetypes, archetype.id).brain:
+            yield Problem("warning", archetype.id, "It has no brain, so it stands still.", "brain")
+
+
+def _reference(project: Project, node: Node, field: str, ref: Ref) -> Iterator[Problem]:
+    noun, ids = ref.to.lower(), list(as_ids(getattr(node, field)))
+    if ref.required and not ids:
+        yield Problem("error", node.id, f"Choose its {noun}.", field)
+    allowed = {choice.id for choice in choices(project, node, field)} if ids else set()
+    for wrong in (one for one in ids if one not in allowed):
+        target = find_node(project, wrong, Node)
+        if target is None:
+            message = f"The {noun} that it refers to (id {wrong}) does not exist."
+        elif isinstance(node, Archetype) and node in lineage(project.archetypes, wrong):
+            message = "It is based on itself, by way of its parents."
+        else:
+            message = f"'{label(project, target)}' cannot be used as its {noun} here."
+        yield Problem("error", node.id, message, field)
+
+
+def _overrides(project: Project, node: Archetype | Agent) -> Iterator[Problem]:
+    body = body_of(project.archetypes, node.archetype if isinstance(node, Agent) else node.id)
+    brain = find_node(project, body.brain, Brain)
+    paths = set(overridable(brain)) if brain else set()
+    for override in node.overrides:
+        if override.path not in paths:
+            message = f"It overrides a setting that its brain does not use ({override.path})."
+            yield Problem("warning", node.id, message, "overrides")
+        elif type(override.value) is not type(value_at(project, override.path)):
+            message = f"Its override {override.value!r} has the wrong type, and is ignored."
+            yield Problem("error", node.id, message, "overrides")

@@ -1,0 +1,44 @@
+"""The project: everything that a designer has authored."""
+
+from typing import Annotated
+
+from pydantic import Field
+
+from .archetypes import Archetype
+from .base import HIDDEN, Named, Paragraph
+from .brains import Brain
+from .charts import State
+from .errors import ProjectError
+from .maps import Map
+from .scenarios import Scenario
+
+
+class Project(Named):
+    note: Paragraph = Field(default="", description="What to look at, and what to try.")
+    maps: Annotated[tuple[Map, ...], HIDDEN] = ()
+    brains: Annotated[tuple[Brain, ...], HIDDEN] = ()
+    archetypes: Annotated[tuple[Archetype, ...], HIDDEN] = ()
+    scenarios: Annotated[tuple[Scenario, ...], HIDDEN] = ()
+
+    def scenario(self, wanted: str | None = None) -> Scenario:
+        """The scenario with this id or name, or else the first."""
+        if not self.scenarios:
+            raise ProjectError(f'the project "{self.name}" has no scenario; add one in the editor')
+        for scenario in self.scenarios:
+            if wanted in (None, scenario.id, scenario.name):
+                return scenario
+        names = ", ".join(f'"{scenario.name}"' for scenario in self.scenarios)
+        raise ProjectError(f'there is no scenario "{wanted}"; the project has {names}')
+
+
+def new_project(name: str = "Untitled") -> Project:
+    """One of everything, joined up, so that the first agent placed can run at once."""
+    level = Map(name="Level")
+    brain = Brain(name="Guard brain", chart=State())
+    return Project(
+        name=name,
+        maps=(level,),
+        brains=(brain,),
+        archetypes=(Archetype(name="Guard", brain=brain.id),),
+        scenarios=(Scenario(name="Main", map=level.id),),
+    )

@@ -1,0 +1,123 @@
+"""Renaming things, and finding where they are used."""
+
+from collections.abc import Callable, Iterator
+
+from .base import Named, Node
+from .brains import Brain, Parameter, Variable
+from .catalogue import Catalogue
+from .charts import State, Transition, done_event
+from .edits import change, referred_to, replace, rewrite
+from .expressions.tokens import Token, as_name, quote, tokenize, unquote
+from .project import Project
+from .slots import slots
+from .tree import enclosing, every, get, walk
+
+
+def rename(project: Project, node_id: str, name: str, catalogue: Catalogue) -> Project:
+    """Rename a node, and rewrite the expressions that mention it. Raises ValueError on a clash."""
+    node = get(project, node_id, Named)
+    reach = _reach(project, node)
+    taken = {other.name for other in every(reach, Named) if _shares_names(node, other)}
+    is_value = isinstance(node, Variable | Parameter)
+    if is_value:
+        name = as_name(name.strip())
+        if name != node.name and name in taken:
+            raise ValueError(f"This brain already has something called '{name}'.")
+    if name == node.name:
+        return project
+    # With a namesake left behind, the expressions still mean that one.
+    if node.name not in taken:
+
+        def reword(text: str) -> str:
+            if is_value and name in catalogue.functions:  # The new name would hide the function.
+                text = _substitute(text, list(_bare_names(text, name)), f"{name}()")
+            mentions = list(_mentions(text, node, catalogue))
+            return _substitute(text, mentions, name if is_value else quote(name))
+
+        project = replace(project, reworded(project, reach, reword, catalogue))
+        if isinstance(node, State):
+            project = _rename_done_event(project, reach.id, node, name)
+    return change(project, node_id, name=name)
+
+
+def reworded(
+    project: Project, root: Node, reword: Callable[[str], str], catalogue: Catalogue
+) -> Node:
+    """`root` with every expression inside it passed through `reword`."""
+
+    def convert(node: Node) -> Node:
+        for position, slot in enumerate(slots(project, node, catalogue)):
+            if (text := reword(slot.text)) != slot.text:
+                node = slots(project, node, catalogue)[position].filled(text)
+        return node
+
+    return rewrite(convert(root), convert)
+
+
+def usages(project: Project, node_id: str, catalogue: Catalogue) -> list[Node]:
+    """The nodes elsewhere that refer to this one or to something in it, by id or by name."""
+    node = get(project, node_id, Node)
+    inside = {part.id for part in walk(node)}
+    users = {user.id: user for user in walk(project) if inside.intersection(referred_to(user))}
+    if isinstance(node, Named):
+        for user in walk(_reach(project, node)):
+            for slot in slots(project, user, catalogue):
+                if any(_mentions(slot.text, node, catalogue)):
+                    users[user.id] = user
+    return [user for user in users.values() if user.id not in inside]
+
+
+def _reach(project: Project, node: Node) -> Node:
+    """The part of the project whose expressions can mention `node`."""
+    return (None if isinstance(node, Brain) else enclosing(project, node.id, Brain)) or project
+
+
+def _shares_names(node: Named, other: Node) -> bool:
+    kinds = (Variable, Parameter) if isinstance(node, Variable | Parameter) else type(node)
+    return other is not node and isinstance(other, kinds)
+
+
+def _mentions(text: str, node: Named, catalogue: Catalogue) -> Iterator[Token]:
+    """Works on tokens, so that a half-finished expression is followed too."""
+    if isinstance(node, Variable | Parameter):
+        yield from _bare_names(text, node.name)
+        return
+    calls: list[tuple[str, int]] = []  # each open bracket's function, and the argument reached
+    tokens = tokenize(text)
+    for at, token in enumerate(tokens):
+        if token.text == "(":
+            calls.append((tokens[at - 1].text, int(at > 1 and tokens[at - 2].text == ".")))
+        elif calls and token.text == ")":
+            calls.pop()
+        elif calls and token.text == ",":
+            calls[-1] = (calls[-1][0], calls[-1][1] + 1)
+        elif calls and token.kind == "text" and unquote(token.text) == node.name:
+            function, position = catalogue.functions.get(calls[-1][0]), calls[-1][1]
+            params = function.params[position : position + 1] if function else ()
+            if any(param.names == type(node).__name__ for param in params):
+                yield token
+
+
+def _bare_names(text: str, name: str) -> Iterator[Token]:
+    tokens = tokenize(text)
+    for at, token in enumerate(tokens):
+        is_it = token.kind == "name" and token.text == name
+        if is_it and tokens[at + 1].text != "(" and tokens[at - 1].text != ".":
+            yield token
+
+
+def _substitute(text: str, tokens: list[Token], new: str) -> str:
+    for token in reversed(tokens):
+        text = text[: token.start] + new + text[token.end :]
+    return text
+
+
+def _rename_done_event(project: Project, brain_id: str, state: State, name: str) -> Project:
+    old, new = done_event(state), done_event(state.but(name=name))
+
+    def convert(node: Node) -> Node:
+        if isinstance(node, Transition) and old in node.event.split():
+            return node.but(event=" ".join(new if e == old else e for e in node.event.split()))
+        return node
+
+    return replace(project, rewrite(get(project, brain_id, Node), convert))

@@ -1,0 +1,105 @@
+"""Slots: the places in a project where expressions stand, and what each may mention."""
+
+from dataclasses import dataclass
+
+from .actions import Assign
+from .base import Code, Named, Node, Type, Unit, mark, marked
+from .brains import Brain, Parameter, Variable
+from .cache import latest_by_identity
+from .catalogue import Catalogue, Param
+from .charts import State
+from .expressions.checker import Scope, check, check_default
+from .expressions.tokens import ExpressionError
+from .expressions.typed import Typed
+from .project import Project
+from .tree import ancestry, enclosing, find, index
+from .work import Activity, Option, Utility
+
+
+@dataclass(frozen=True)
+class Slot:
+    """An expression field of a node. With a `key`, one entry of its `arguments`."""
+
+    node: Node
+    field: str
+    param: Param  # Its name, help, unit and default. The type to check against is `type`.
+    type: Type | None  # None takes any type.
+    required: bool
+    key: str = ""
+
+    @property
+    def text(self) -> str:
+        held = getattr(self.node, self.field)
+        return str(held.get(self.key, "") if self.key else held)
+
+    def filled(self, text: str) -> Node:
+        """The node with this slot changed."""
+        if not self.key:
+            return self.node.but(**{self.field: text})
+        arguments = {**getattr(self.node, self.field), self.key: text}
+        return self.node.but(**{self.field: {k: v for k, v in arguments.items() if v.strip()}})
+
+    def checked(self, scope: Scope) -> Typed | None:
+        """The typed tree, or None if the slot is rightly empty. Raises ExpressionError."""
+        if self.text.strip():
+            return check(self.text, scope, self.type)
+        if self.param.default is not None:
+            return check_default(self.param, scope.catalogue)
+        if self.required:
+            raise ExpressionError("This needs a value.", 0, 0)
+        return None
+
+
+def slots(project: Project, node: Node, catalogue: Catalogue) -> list[Slot]:
+    """The node's own slots, including those that `node.applies` rules out for now."""
+    found = []
+    for field, code in marked(type(node), Code).items():
+        info, unit = type(node).model_fields[field], mark(type(node), field, Unit)
+        wanted = code.type or _depending_type(project, node)
+        param = Param(
+            (info.title or field).lower(),
+            wanted or Type.TEXT,
+            info.description or "",
+            unit=unit.symbol if unit else "",
+        )
+        found.append(Slot(node, field, param, wanted, code.required))
+    if isinstance(node, Activity) and (kind := catalogue.activities.get(node.activity)):
+        found += [Slot(node, "arguments", p, p.type, True, p.name) for p in kind.params]
+    if isinstance(node, State) and (inner := find(project, node.sub_chart, Brain)):
+        for parameter in inner.parameters:
+            explanation = "Set when the state is entered. Empty keeps the sub-chart's own value."
+            param = Param(parameter.name, parameter.type, explanation, unit=parameter.unit)
+            found.append(Slot(node, "arguments", param, parameter.type, False, parameter.id))
+    return found
+
+
+def _depending_type(project: Project, node: Node) -> Type | None:
+    variable = find(project, node.variable, Variable) if isinstance(node, Assign) else node
+    return Type(variable.type) if isinstance(variable, Variable) else None
+
+
+def scope_at(project: Project, node_id: str, catalogue: Catalogue) -> Scope:
+    brain = enclosing(project, node_id, Brain)
+    if brain is None:
+        return Scope(catalogue, things=_names_by_class(project), has_target=False)
+    names: dict[str, Variable | Parameter] = {}
+    for named in (*brain.variables, *brain.parameters):
+        assert isinstance(named, Variable | Parameter)
+        names.setdefault(named.name, named)
+    things = {**_names_by_class(project), "State": {state.name for state in brain.chart.walk()}}
+    return Scope(catalogue, names, things, any(map(_gives_target, ancestry(project, node_id))))
+
+
+def _gives_target(node: Node) -> bool:
+    if isinstance(node, State) and isinstance(node.work, Utility):
+        return any(map(_gives_target, node.work.options))
+    return isinstance(node, Option) and bool(node.targets.strip())
+
+
+@latest_by_identity
+def _names_by_class(project: Project) -> dict[str, set[str]]:
+    names: dict[str, set[str]] = {kind: set() for kind in ("Waypoint", "Route", "Zone", "Door")}
+    for node, _, _ in index(project).values():
+        if isinstance(node, Named):
+            names.setdefault(type(node).__name__, set()).add(node.name)
+    return names

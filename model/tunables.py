@@ -1,0 +1,51 @@
+"""Tunables: settings addressed by a path that survives renames and moves.
+
+A path is a node's id and then its fields, with dots between: `3fa9c1.curve.slope`.
+"""
+
+from collections.abc import Iterator
+from typing import Any
+
+from .base import Data, Node, Scalar
+from .brains import Brain, Parameter
+from .edits import replace
+from .project import Project
+from .tree import get, walk
+from .work import Consideration, Option
+
+_CURVE_SETTINGS = ("slope", "exponent", "x_shift", "y_shift")
+
+
+def overridable(brain: Brain) -> Iterator[str]:
+    """The paths in a brain that an archetype or a single agent may override."""
+    for node in walk(brain):
+        if isinstance(node, Parameter):
+            yield f"{node.id}.value"
+        elif isinstance(node, Option):
+            yield f"{node.id}.weight"
+        elif isinstance(node, Consideration) and not node.same_as:
+            yield from (f"{node.id}.low", f"{node.id}.high")
+            yield from (f"{node.id}.curve.{s}" for s in _CURVE_SETTINGS if node.curve.applies(s))
+
+
+def value_at(project: Project, path: str) -> Any:
+    """Raises KeyError if the path leads nowhere."""
+    node_id, *fields = path.split(".")
+    value: Any = get(project, node_id, Node)
+    for field in fields:
+        if not isinstance(value, Data) or field not in type(value).model_fields:
+            raise KeyError(f"there is no setting {path!r}")
+        value = getattr(value, field)
+    return value
+
+
+def with_value(project: Project, path: str, value: Scalar | Data | None) -> Project:
+    value_at(project, path)
+    node_id, *fields = path.split(".")
+
+    def put(owner: Any, remaining: list[str]) -> Any:
+        if not remaining:
+            return value
+        return owner.but(**{remaining[0]: put(getattr(owner, remaining[0]), remaining[1:])})
+
+    return replace(project, put(get(project, node_id, Node), fields))

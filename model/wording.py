@@ -1,0 +1,111 @@
+"""How nodes are put into words, for lists, labels and problems."""
+
+import re
+from itertools import pairwise
+
+from .actions import Assign, Cancel, If, Log, Raise, Send
+from .base import Named, Node
+from .brains import Brain
+from .charts import Note, State, Transition
+from .maps import Route, Stop
+from .project import Project
+from .tree import ancestry, find, index
+from .work import Activity, Consideration, Enter, Outcome, Rule, Rules, Sequence, Utility
+
+
+def kind_of(node: Node | type[Node]) -> str:
+    """What sort of thing it is, in lower case."""
+    name = (node if isinstance(node, type) else type(node)).__name__
+    return {"Stop": "route waypoint", "Utility": "utility decider", "Rules": "rule list"}.get(
+        name, re.sub(r"(?<!^)(?=[A-Z])", " ", name).lower()
+    )
+
+
+def name_of(project: Project, node_id: str) -> str:
+    node = find(project, node_id, Node)
+    return label(project, node) if node else "?"
+
+
+def trigger_of(transition: Transition) -> str:
+    """What makes a transition fire, as its arrow is labelled."""
+    condition, held_for = transition.condition.strip(), transition.held_for.strip()
+    words = {
+        "condition": f"{condition or 'always'}" + (f" for {held_for} s" if held_for else ""),
+        "event": f"on {transition.event or '?'}",
+        "delay": f"after {transition.delay} s",
+        "success": "on success",
+        "failure": "on failure",
+    }[transition.trigger]
+    if condition and transition.trigger != "condition":
+        words += f" if {condition}"
+    return words + (f" (weight {transition.weight})" if transition.weight.strip() else "")
+
+
+def label(project: Project, node: Node) -> str:
+    """One line of plain text that tells this node from its neighbours."""
+    match node:
+        case Named(name=name) if name:
+            return name
+        case Consideration(same_as=shared) if original := find(project, shared, Consideration):
+            return original.name or original.input
+        case Consideration(input=text) | Rule(default=False, condition=text) | Note(text=text) if (
+            text
+        ):
+            return text.splitlines()[0]
+        case Rule(default=True):
+            return "Otherwise"
+        case Transition():
+            targets = ", ".join(name_of(project, target) for target in node.targets)
+            return trigger_of(node) + (f" → {targets}" if targets else "")
+        case Activity():
+            first = next(iter(node.arguments.values())) if len(node.arguments) == 1 else ""
+            return node.activity.replace("_", " ").capitalize() + (f": {first}" if first else "")
+        case Sequence() if node.steps:
+            return ", then ".join(label(project, step) for step in node.steps)
+        case Utility():
+            return f"Utility: {_counted(len(node.options), 'option')}"
+        case Rules():
+            return f"Rules: {_counted(len(node.rules), 'rule')}"
+        case Enter():
+            return f"Enter {name_of(project, node.state)}"
+        case Outcome() if node.actions or node.work:
+            parts: list[Node] = [*node.actions, *([node.work] if node.work else [])]
+            return "; ".join(label(project, part) for part in parts)
+        case Assign():
+            return f"{name_of(project, node.variable)} = {node.value}"
+        case Raise():
+            return f"Raise {node.event}"
+        case Send():
+            to = node.agent if node.to == "agent" else node.to
+            return f"Send {node.event} to {to}" + (f" after {node.delay} s" if node.delay else "")
+        case Cancel():
+            return f"Cancel {node.label}"
+        case Log():
+            return f"Log {node.message} {node.value}".strip()
+        case If():
+            return f"If {node.condition}"
+    place = index(project).get(node.id)
+    if place and isinstance(node, Stop) and isinstance(place.parent, Route):
+        return f"Waypoint {[stop.id for stop in place.parent.stops].index(node.id) + 1}"
+    if place and isinstance(node, State) and isinstance(place.parent, Brain):
+        return "Whole chart"
+    return kind_of(node).capitalize()
+
+
+def where(project: Project, node_id: str) -> str:
+    """The way to a node from the top of the project: Guard brain › Alert › Chase."""
+    line = ancestry(project, node_id)[::-1]
+    steps = [
+        label(project, node)
+        for parent, node in pairwise(line)
+        if node.id == node_id or not (isinstance(node, Utility | Rules) or _is_root(parent, node))
+    ]
+    return " › ".join(steps) or project.name
+
+
+def _is_root(parent: Node, node: Node) -> bool:
+    return isinstance(parent, Brain) and isinstance(node, State)
+
+
+def _counted(number: int, noun: str) -> str:
+    return f"{number} {noun}" + ("" if number == 1 else "s")

@@ -1,0 +1,216 @@
+"""The open project: its file, undo history, selection and problems. Every view shares one."""
+
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from typing import Any, TypeVar
+
+from pydantic import ValidationError
+from PySide6.QtCore import QObject, QTimer, Signal
+from PySide6.QtGui import QUndoCommand, QUndoStack
+
+from ..engine.catalogue import CATALOGUE
+from ..model import edits, files
+from ..model.base import Node
+from ..model.problems import Problem, problems
+from ..model.project import Project, new_project
+from ..model.renaming import rename
+from ..model.scenarios import Scenario
+from ..model.tree import find, index
+from ..model.wording import kind_of
+
+AnyNode = TypeVar("AnyNode", bound=Node)
+Edit = Callable[[Project], Project]
+
+PROBLEMS_DELAY_MS = 250
+
+
+class Document(QObject):
+    changed = Signal()  # `project` is another object; compare parts by identity to see what changed
+    replaced = Signal()  # another project was opened; `changed` follows
+    file_changed = Signal()  # the path, or whether there are unsaved edits
+    selection_changed = Signal()
+    scenario_changed = Signal()
+    problems_changed = Signal()
+    reveal_requested = Signal(str)  # a node's id: show it in its editor
+    message = Signal(str)  # for the status bar, such as why an edit was refused
+
+    def __init__(self, project: Project | None = None, parent: QObject | None = None) -> None:
+        super().__init__(parent)
+        self.project = project or new_project()
+        self.path: Path | None = None
+        self.selection: tuple[str, ...] = ()
+        self.problems: list[Problem] = []
+        self.catalogue = CATALOGUE
+        self.undo_stack = QUndoStack(self)
+        self.undo_stack.cleanChanged.connect(self.file_changed)
+        self._scenario = ""
+        self._before_gesture: tuple[Project, tuple[str, ...]] | None = None
+        self._problems_timer = QTimer(self, singleShot=True, interval=PROBLEMS_DELAY_MS)
+        self._problems_timer.timeout.connect(self.find_problems)
+        self._problems_timer.start()
+
+    def open(self, project: Project, path: Path | None = None) -> None:
+        self.project, self.path, self.selection, self.problems = project, path, (), []
+        self._scenario, self._before_gesture = "", None
+        self.undo_stack.clear()
+        self._problems_timer.start()
+        self.replaced.emit()
+        for signal in (self.changed, self.scenario_changed, self.selection_changed):
+            signal.emit()
+        self.problems_changed.emit()
+        self.file_changed.emit()
+
+    def save(self, path: Path) -> None:
+        """Raises ProjectError, and then nothing has changed."""
+        files.save(self.project, path)
+        self.path = path
+        self.undo_stack.setClean()
+        self.file_changed.emit()
+
+    @property
+    def modified(self) -> bool:
+        return not self.undo_stack.isClean()
+
+    def find(self, node_id: str, kind: type[AnyNode]) -> AnyNode | None:
+        return find(self.project, node_id, kind)
+
+    def edit(
+        self, text: str, edit: Edit, *, select: Iterable[str] | None = None, merge: str = ""
+    ) -> bool:
+        """Make one undo step. Steps in a row with the same `merge` key become one.
+
+        Returns False, and says why in `message`, if the edit is refused.
+        """
+        self.cancel()
+        if not self.preview(edit):
+            return False
+        self.commit(text, select=select, merge=merge)
+        return True
+
+    def change(self, node_id: str, *, merge: str = "", **fields: Any) -> bool:
+        text = f"Change {', '.join(fields).replace('_', ' ')}"
+        return self.edit(text, lambda p: edits.change(p, node_id, **fields), merge=merge)
+
+    def add(self, parent_id: str, field: str, node: Node, at: int | None = None) -> bool:
+        """Add a node to a list, and select it."""
+        return self.edit(
+            f"Add {kind_of(node)}",
+            lambda p: edits.insert(p, parent_id, field, node, at=at),
+            select=[node.id],
+        )
+
+    def rename(self, node_id: str, name: str) -> bool:
+        return self.edit("Rename", lambda p: rename(p, node_id, name, self.catalogue))
+
+    def preview(self, edit: Edit) -> bool:
+        """Show how a gesture stands. `edit` gets the project as it was when the gesture began."""
+        before = self._before_gesture or (self.project, self.selection)
+        try:
+            project = edit(before[0])
+        except ValueError as error:
+            self.message.emit(_reason(error))
+            return False
+        self._before_gesture = before
+        self._show(project, self.selection)
+        return True
+
+    @property
+    def in_gesture(self) -> bool:
+        return self._before_gesture is not None
+
+    def commit(self, text: str, *, select: Iterable[str] | None = None, merge: str = "") -> None:
+        """End the gesture, as one undo step."""
+        before, self._before_gesture = self._before_gesture, None
+        selection = self.selection if select is None else tuple(select)
+        if before and before[0] is not self.project:
+            self.undo_stack.push(_Step(self, text, before, (self.project, selection), merge))
+        self.select(selection)
+
+    def cancel(self) -> None:
+        """End the gesture, and put everything back."""
+        before, self._before_gesture = self._before_gesture, None
+        if before:
+            self._show(*before)
+
+    def select(self, node_ids: Iterable[str]) -> None:
+        self._show(self.project, tuple(node_ids))
+
+    def selected(self, kind: type[AnyNode]) -> list[AnyNode]:
+        return [node for one in self.selection if (node := self.find(one, kind))]
+
+    def reveal(self, node_id: str) -> None:
+        """Select a node, and ask the window to show it."""
+        self.select([node_id])
+        self.reveal_requested.emit(node_id)
+
+    @property
+    def scenario(self) -> Scenario | None:
+        """The scenario that the arena plays and in which agents are placed."""
+        return self.find(self._scenario, Scenario) or next(iter(self.project.scenarios), None)
+
+    def choose_scenario(self, scenario_id: str) -> None:
+        before, self._scenario = self.scenario, scenario_id
+        if self.scenario is not before:
+            self.scenario_changed.emit()
+
+    def find_problems(self) -> None:
+        """Runs by itself shortly after each edit."""
+        if self.in_gesture:
+            self._problems_timer.start()
+            return
+        self._problems_timer.stop()
+        found = problems(self.project, self.catalogue)
+        if found != self.problems:
+            self.problems = found
+            self.problems_changed.emit()
+
+    def _show(self, project: Project, selection: tuple[str, ...]) -> None:
+        old_project, old_selection, old_scenario = self.project, self.selection, self.scenario
+        self.project = project
+        self.selection = tuple(one for one in dict.fromkeys(selection) if one in index(project))
+        selection_differs = self.selection != old_selection
+        if project is not old_project:
+            self._problems_timer.start()
+            if getattr(self.scenario, "id", None) != getattr(old_scenario, "id", None):
+                self.scenario_changed.emit()
+            self.changed.emit()
+        if selection_differs:
+            self.selection_changed.emit()
+
+
+_View = tuple[Project, tuple[str, ...]]
+
+
+class _Step(QUndoCommand):
+    """The only undo command: the project and the selection, before and after."""
+
+    def __init__(self, document: Document, text: str, before: _View, after: _View, merge: str):
+        super().__init__(text)
+        self.document, self.before, self.after, self.merge = document, before, after, merge
+
+    def redo(self) -> None:
+        self._go(self.after)
+
+    def undo(self) -> None:
+        self._go(self.before)
+
+    def _go(self, view: _View) -> None:
+        self.document._before_gesture = None
+        self.document._show(*view)
+
+    def id(self) -> int:
+        return 1 if self.merge else -1
+
+    def mergeWith(self, other: QUndoCommand) -> bool:
+        if not isinstance(other, _Step) or other.merge != self.merge:
+            return False
+        self.after = other.after
+        return True
+
+
+def _reason(error: ValueError) -> str:
+    if isinstance(error, ValidationError):
+        first = error.errors()[0]
+        field = str(first["loc"][0]).replace("_", " ").capitalize() if first["loc"] else "Value"
+        return f"{field}: {first['msg']}."
+    return str(error)
