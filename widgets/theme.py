@@ -75,9 +75,11 @@ class Theme(QObject):
     def __init__(self) -> None:
         super().__init__()
         self.colours = DARK
+        self.ink = QColor(DARK.text)  # Every icon holds this object, so changing it recolours them.
 
     def apply(self, colours: Colours) -> None:
         self.colours = colours
+        self.ink.setRgb(QColor(colours.text).rgb())
         QApplication.setStyle("Fusion")
         QApplication.setPalette(_palette(colours))
         self.changed.emit()
@@ -88,7 +90,7 @@ theme = Theme()
 
 def icon(name: str) -> QIcon:
     """A Material Design icon that takes the palette's text colour whenever it is drawn."""
-    drawn: QIcon = qtawesome.icon(f"mdi6.{name}", color=_Current("text"), color_disabled=_DISABLED)
+    drawn: QIcon = qtawesome.icon(f"mdi6.{name}", color=theme.ink, color_disabled=("#808894", 120))
     return drawn
 
 
@@ -96,23 +98,6 @@ def faded(colour: str | QColor, opacity: float) -> QColor:
     result = QColor(colour)
     result.setAlphaF(opacity)
     return result
-
-
-class _Current(tuple[str, int]):
-    """A (colour, alpha) pair as QtAwesome takes it, looked up at the moment of drawing."""
-
-    role: str
-
-    def __new__(cls, role: str) -> "_Current":
-        pair = super().__new__(cls, ("", 255))
-        pair.role = role
-        return pair
-
-    def __getitem__(self, position: int) -> str | int:  # type: ignore[override]
-        return (getattr(theme.colours, self.role), 255)[position]
-
-
-_DISABLED = ("#808894", 120)
 
 
 def _palette(colours: Colours) -> QPalette:
