@@ -1,0 +1,237 @@
+"""Paths, sight and movement on one map, for whole columns of agents in many worlds."""
+
+import math
+from collections.abc import Iterable
+from functools import lru_cache, partial
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ...model.geometry import Layout, Medium, layout_of, size_class
+from ...model.maps import Map, Navigation
+from ..arrays import Bools, Floats, Ints
+from .batch import Requests
+from .lines import clear_rows, slide_rows
+from .locate import free_rows, triangle_list
+from .mesh import Mesh
+from .methods import search
+from .paths import Paths
+from .space import Space
+from .view import view_outline
+
+SPACES_KEPT = 64  # Size classes of one map.
+_ENDLESS = 2**62
+
+
+class Navigator:
+    """Answers questions about a map. It never changes, so worlds and threads can share it.
+
+    Points are arrays of shape (n, 2). `shut` says which doors are shut, with a row for each world
+    and a column for each of `doors`, and `worlds` gives each point's row. Without `worlds` every
+    point is in world 0; without `shut` the doors are as they start.
+    """
+
+    def __init__(self, map: Map) -> None:
+        self.layout = layout_of(map)
+        self.settings = map.navigation
+        self.doors = tuple(door.id for door in map.doors)
+        self._as_they_start = np.array([[door.starts != "open" for door in map.doors]], np.bool_)
+        self._spaces = lru_cache(SPACES_KEPT)(partial(Space, self.layout))
+
+    def space(self, radius: float = 0.0, medium: Medium = "movement") -> Space:
+        """The structures behind the answers, for overlays and analysis."""
+        if not 0 <= radius < math.inf:
+            raise ValueError(f"a radius must be 0 or more, not {radius}")
+        return self._spaces(medium, size_class(radius))
+
+    def prepare(self, radii: Iterable[float]) -> None:
+        """Build all that agents of these radii need, so that no later call waits for it."""
+        nowhere = np.empty((0, 2))
+        for radius in radii:
+            self.find(nowhere, nowhere, radius)
+        self.space(medium="sight")
+
+    def find(
+        self,
+        starts: ArrayLike,
+        goals: ArrayLike,
+        radius: float = 0.0,
+        *,
+        worlds: Ints | None = None,
+        shut: Bools | None = None,
+        method: str | None = None,
+        budget: Ints | None = None,
+        nearest: Bools | bool = False,
+        smooth: bool = True,
+    ) -> Paths:
+        """Shortest paths, by the map's own method unless one is named.
+
+        `budget` has an entry for each world. Rows are served in order: one whose world has none
+        left is deferred; otherwise its search runs whole, and its work is subtracted in place.
+        With `nearest`, a goal that is blocked or out of reach gives way to the nearest point that
+        can be reached. Without `smooth`, the grid gives cell centres.
+        """
+        requests = self._requests(starts, goals, worlds, shut, budget, nearest)
+        paths = search(self.space(radius), method or self.settings.method, requests)
+        if budget is not None:
+            budget[:] = requests.budget
+        return paths
+
+    def sound_distance(
+        self, a: ArrayLike, b: ArrayLike, *, worlds: Ints | None = None, shut: Bools | None = None
+    ) -> Floats:
+        """How far a noise travels from a to b round what blocks sound; infinite if it cannot."""
+        requests = self._requests(a, b, worlds, shut, None, False)
+        return search(self.space(medium="sound"), "astar", requests).lengths
+
+    def nearest_free(
+        self,
+        points: ArrayLike,
+        radius: float = 0.0,
+        *,
+        worlds: Ints | None = None,
+        shut: Bools | None = None,
+    ) -> Floats:
+        """Each point itself where an agent fits there, or else the nearest where it does."""
+        mesh, free = self.space(radius).mesh, _points(points)
+        free_rows(mesh, *self._masks(len(free), worlds, shut), free, triangle_list(mesh))
+        return free
+
+    def slide(
+        self,
+        positions: ArrayLike,
+        moves: ArrayLike,
+        radius: float = 0.0,
+        *,
+        worlds: Ints | None = None,
+        shut: Bools | None = None,
+    ) -> Floats:
+        """Where moves end, sliding along walls and shut doors and never entering them.
+
+        An agent that is already inside one goes to the nearest free point instead.
+        """
+        mesh = self.space(radius).mesh
+        ends, steps = _pairs(positions, moves)
+        slide_rows(mesh, *self._masks(len(ends), worlds, shut), ends, steps, triangle_list(mesh))
+        return ends
+
+    def walkable(
+        self,
+        a: ArrayLike,
+        b: ArrayLike,
+        radius: float = 0.0,
+        *,
+        worlds: Ints | None = None,
+        shut: Bools | None = None,
+    ) -> Bools:
+        """Whether an agent can go straight from a to b."""
+        return self._clear(self.space(radius).mesh, a, b, worlds, shut)
+
+    def visible(
+        self, a: ArrayLike, b: ArrayLike, *, worlds: Ints | None = None, shut: Bools | None = None
+    ) -> Bools:
+        """Whether b can be seen from a. From inside a bush one sees out, but nobody sees in."""
+        return self._clear(self.space(medium="sight").mesh, a, b, worlds, shut)
+
+    def view(
+        self,
+        position: ArrayLike,
+        facing: float,
+        half_angle: float,
+        reach: float,
+        *,
+        shut_row: Bools | None = None,
+    ) -> Floats:
+        """The outline of a view cone, with angles in radians. It is empty inside a wall."""
+        mesh, eye = self.space(medium="sight").mesh, _points(position)
+        if not (half_angle > 0 and reach > 0 and math.isfinite(facing)):
+            return np.empty((0, 2))
+        shut = self._masks(1, None, None if shut_row is None else np.asarray(shut_row)[None])[0]
+        facing, half_angle = facing % math.tau, min(half_angle, math.pi)
+        sweep = (*eye[0], facing - half_angle, facing + half_angle, float(reach))
+        outline = np.empty((1024, 2))
+        while (count := view_outline(mesh, shut[0], *sweep, triangle_list(mesh), outline)) > len(
+            outline
+        ):
+            outline = np.empty((count, 2))
+        has_apex = count > 0 and half_angle < math.pi
+        return np.concatenate([eye[: int(has_apex)], outline[:count]])
+
+    def _clear(
+        self, mesh: Mesh, a: ArrayLike, b: ArrayLike, worlds: Ints | None, shut: Bools | None
+    ) -> Bools:
+        tails, heads = _pairs(a, b)
+        clear = np.empty(len(tails), np.bool_)
+        shut, masks = self._masks(len(tails), worlds, shut)
+        clear_rows(mesh, shut, masks, tails, heads, triangle_list(mesh), clear)
+        return clear
+
+    def _masks(self, count: int, worlds: Ints | None, shut: Bools | None) -> tuple[Bools, Ints]:
+        """The states of the doors, and each point's row of them."""
+        if shut is None or not self.doors:
+            return self._as_they_start, np.zeros(count, np.int64)
+        shut = np.array(shut, np.bool_, order="C")
+        if shut.shape[1:] != (len(self.doors),):
+            raise ValueError(f"shut must be (worlds, {len(self.doors)} doors), not {shut.shape}")
+        return shut, _rows(count, worlds, len(shut))
+
+    def _requests(
+        self,
+        starts: ArrayLike,
+        goals: ArrayLike,
+        worlds: Ints | None,
+        shut: Bools | None,
+        budget: Ints | None,
+        nearest: Bools | bool,
+    ) -> Requests:
+        tails, heads = _pairs(starts, goals)
+        count = len(tails)
+        funds = np.array([_ENDLESS] if budget is None else budget, np.int64)
+        payers = _rows(count, None if budget is None else worlds, len(funds))
+        settles = np.full(count, nearest, np.bool_)
+        return Requests(tails, heads, settles, *self._masks(count, worlds, shut), funds, payers)
+
+
+def _points(points: ArrayLike) -> Floats:
+    """Always a copy, so that every kernel meets one type of array and is compiled once."""
+    array = np.array(points, np.float64, order="C")
+    if array.size and (array.ndim not in (1, 2) or array.shape[-1] != 2):
+        raise ValueError(f"points must have the shape (n, 2), not {array.shape}")
+    return array.reshape(-1, 2)
+
+
+def _pairs(a: ArrayLike, b: ArrayLike) -> tuple[Floats, Floats]:
+    first, second = _points(a), _points(b)
+    if len(first) != len(second):
+        raise ValueError(f"{len(first)} points cannot be paired with {len(second)}")
+    return first, second
+
+
+def _rows(count: int, worlds: Ints | None, limit: int) -> Ints:
+    """Kernels do not check their indices, so this does."""
+    rows = np.zeros(count, np.int64) if worlds is None else np.array(worlds, np.int64)
+    if rows.shape != (count,) or (count and rows.view(np.uint64).max() >= limit):
+        raise ValueError(f"worlds must be {count} numbers from 0 to {limit - 1}")
+    return rows
+
+
+def navigator_for(map: Map) -> Navigator:
+    """The same navigator for all maps that differ only in names, waypoints and the like."""
+    settings = map.navigation
+    return _shared(layout_of(map), settings.method, settings.cell)
+
+
+@lru_cache(maxsize=6)
+def _shared(layout: Layout, method: str, cell: float | None) -> Navigator:
+    settings = Navigation.model_validate(
+        {"method": method, "cell": cell, "growth": layout.growth, "simplify": layout.simplify}
+    )
+    return Navigator(
+        Map(
+            floors=layout.floors,
+            obstacles=layout.obstacles,
+            doors=layout.doors,
+            zones=layout.cost_zones,
+            navigation=settings,
+        )
+    )

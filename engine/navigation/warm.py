@@ -1,0 +1,17 @@
+"""Compiling ahead of need."""
+
+import numpy as np
+
+from ...model.maps import Map, Obstacle
+from .navigator import Navigator
+
+
+def warm() -> None:
+    """Compile, or load from numba's cache, the kernels that a run with default settings uses."""
+    navigator = Navigator(Map(obstacles=(Obstacle(outline=((0, -1), (1, 0), (0, 1))),)))
+    a, b = np.array([[-2.0, 0.0]]), np.array([[2.0, 0.0]])
+    navigator.find(a, b)
+    navigator.nearest_free(a)
+    navigator.slide(a, b)
+    navigator.visible(a, b)
+    navigator.view(a[0], 0.0, 1.0, 5.0)
