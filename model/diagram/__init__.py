@@ -1,0 +1,1 @@
+"""A chart as a picture: where its states, arrows and labels lie, and edits made on it."""
