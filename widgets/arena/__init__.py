@@ -1,0 +1,1 @@
+"""The arena: a scenario as it is placed, and as it plays."""

@@ -1,0 +1,1 @@
+"""The map editor, and the drawing of maps that the arena shares."""
