@@ -58,6 +58,9 @@ class Curve(Data):
     )
     x_shift: Annotated[Setting, _BY_FORMULA] = Field(default=0.0, description="Moves it right.")
     y_shift: Annotated[Setting, _BY_FORMULA] = Field(default=0.0, description="Moves it up.")
+    mirrored: Annotated[bool, When("kind", ("polynomial",))] = Field(
+        default=False, description="Reads it from right to left."
+    )
     points: Annotated[tuple[tuple[Share, Share], ...], HIDDEN] = ()
     smooth: Annotated[bool, When("kind", ("points",))] = Field(
         default=False, description="Joins the points with a spline that never overshoots."
@@ -80,14 +83,28 @@ class Curve(Data):
         inputs = np.clip(np.nan_to_num(np.asarray(x, dtype=np.float64)), 0, 1)
         y = self._clamped(inputs.ravel())
         if self.exact_ends:
-            low, high = sorted(self._clamped(np.array([0.0, 1.0])))
-            if high - low > FLAT:
-                y = np.clip((y - low) / (high - low), 0, 1)
+            low, high = self.stretch
+            y = np.clip((y - low) / (high - low), 0, 1)
         return y.reshape(inputs.shape) if inputs.ndim else float(y[0])
+
+    @property
+    def backwards(self) -> bool:
+        """Whether the formula is given 1 - x. Other kinds mirror through their numbers."""
+        return self.mirrored and self.kind == "polynomial"
+
+    @property
+    def stretch(self) -> tuple[float, float]:
+        """The two heights that become 0 and 1."""
+        if self.exact_ends:
+            low, high = sorted(self._clamped(np.array([0.0, 1.0])).tolist())
+            if high - low > FLAT:
+                return low, high
+        return 0.0, 1.0
 
     def _clamped(self, x: NDArray[np.float64]) -> NDArray[np.float64]:
         if self.kind == "points":
             return np.clip(through_points(self.points, self.smooth, x), 0, 1)
+        x = 1 - x if self.backwards else x
         settings = KINDS.index(self.kind), self.slope, self.exponent, self.x_shift, self.y_shift
         return np.array([formula(*settings, value) for value in x.tolist()]).clip(0, 1)
 

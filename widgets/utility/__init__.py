@@ -1,0 +1,1 @@
+"""The utility editor: shaping curves, and seeing what they decide."""
