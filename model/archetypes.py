@@ -7,13 +7,14 @@ from typing import Annotated
 from pydantic import Field
 
 from .base import HIDDEN, Colour, Data, Named, Ref, Scalar, Unit
+from .curves import Curve
 
 
 class Override(Data):
     """Another value for a tunable of the brain; see `tunables` for paths."""
 
     path: str
-    value: Scalar
+    value: Scalar | Curve
     spread: float = Field(
         default=0.0,
         ge=0,

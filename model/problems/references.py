@@ -49,6 +49,7 @@ def _overrides(project: Project, node: Archetype | Agent) -> Iterator[Problem]:
     body = body_of(project.archetypes, node.archetype if isinstance(node, Agent) else node.id)
     brain = find_node(project, body.brain, Brain)
     paths = set(overridable(brain)) if brain else set()
+    paths |= {path.removesuffix("low") + "curve" for path in paths if path.endswith(".low")}
     for override in node.overrides:
         if override.path not in paths:
             message = f"It overrides a setting that its brain does not use ({override.path})."

@@ -1,0 +1,82 @@
+"""Personalities: options and considerations as an archetype's overrides make them."""
+
+from collections.abc import Iterable
+from typing import Any, TypeVar
+
+from .archetypes import Archetype, Override, body_of
+from .curves import Curve
+from .edits import change
+from .project import Project
+from .tree import get
+from .work import Consideration, Option
+
+Tuned = TypeVar("Tuned", Option, Consideration)
+
+CURVE_NUMBERS = ("slope", "exponent", "x_shift", "y_shift")
+
+
+def overrides_on(node_id: str, overrides: Iterable[Override]) -> dict[str, Override]:
+    """Those that concern a node, by the rest of their path; a whole curve before its numbers."""
+    split = ((*override.path.partition("."), override) for override in overrides)
+    return dict(sorted({rest: one for owner, _, rest, one in split if owner == node_id}.items()))
+
+
+def overridden(node: Tuned, overrides: Iterable[Override]) -> Tuned:
+    """The node with its own settings overridden. What does not fit is ignored."""
+    for rest, override in overrides_on(node.id, overrides).items():
+        field, _, inner = rest.partition(".")
+        value: Any = override.value
+        try:
+            if isinstance(node, Consideration) and field == "curve" and inner in CURVE_NUMBERS:
+                value = node.curve.but(**{inner: value}) if type(value) is float else None
+            elif inner or field not in ("weight", "low", "high", "curve"):
+                continue
+            if type(value) is type(getattr(node, field, ...)):
+                node = node.but(**{field: value})
+        except ValueError:
+            continue
+    return node
+
+
+def tuned(project: Project, archetype_id: str, node: Tuned, **fields: Any) -> Project:
+    """Change a node for one archetype alone, or for everyone if `archetype_id` is empty.
+
+    Only what differs from the inherited values is kept as an override.
+    """
+    if not archetype_id:
+        return change(project, node.id, **fields)
+    archetype = get(project, archetype_id, Archetype)
+    inherited = body_of(project.archetypes, archetype.parent).overrides
+    base, wanted = overridden(node, inherited), node.but(**fields)
+    own = {override.path: override for override in archetype.overrides}
+
+    def put(rest: str, value: float | Curve, otherwise: float | Curve) -> None:
+        path = f"{node.id}.{rest}"
+        spread = own[path].spread if path in own else 0.0
+        if value == otherwise and not spread:
+            own.pop(path, None)
+        else:
+            own[path] = Override(path=path, value=value, spread=spread)
+
+    for field in fields.keys() - {"curve"}:
+        put(field, getattr(wanted, field), getattr(base, field))
+    if "curve" in fields and isinstance(wanted, Consideration) and isinstance(base, Consideration):
+        curve = wanted.curve
+        alike = base.curve.but(**{name: getattr(curve, name) for name in CURVE_NUMBERS}) == curve
+        put("curve", base.curve if alike else curve, base.curve)
+        # An ancestor's numbers apply on top of a new curve too.
+        numbers = [one for one in inherited if not isinstance(one.value, Curve)]
+        below = base.curve if alike else overridden(wanted, numbers).curve
+        for name in CURVE_NUMBERS:
+            if curve.applies(name):
+                put(f"curve.{name}", getattr(curve, name), getattr(below, name))
+            else:
+                own.pop(f"{node.id}.curve.{name}", None)
+    return change(project, archetype_id, overrides=tuple(own[path] for path in sorted(own)))
+
+
+def untuned(project: Project, archetype_id: str, node_id: str) -> Project:
+    """Drop an archetype's own overrides of a node."""
+    overrides = get(project, archetype_id, Archetype).overrides
+    kept = tuple(one for one in overrides if one.path.partition(".")[0] != node_id)
+    return change(project, archetype_id, overrides=kept)
