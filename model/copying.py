@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from .base import Node, new_id
 from .edits import redirect, rewrite
+from .maps import MapItem
 from .project import Project
 from .tree import child_fields, node_classes, walk
 
@@ -21,7 +22,9 @@ def fresh_copies(nodes: Sequence[Node], new_ids: dict[str, str] | None = None) -
     def renew(node: Node) -> Node:
         return redirect(node, ids).model_copy(update={"id": ids[node.id]})
 
-    return [rewrite(renew(node), renew) for node in nodes]
+    # A copy of an imported shape is the designer's own: importing again must leave it alone.
+    own = (node.but(source="") if isinstance(node, MapItem) else node for node in nodes)
+    return [rewrite(renew(node), renew) for node in own]
 
 
 def to_clipboard(nodes: Sequence[Node]) -> bytes:

@@ -83,7 +83,7 @@ def from_document(document: Any, source: str) -> Project:
     try:
         project = Project.model_validate(fields)
     except ValidationError as error:
-        raise ProjectError(f"{source}: {_explain(error, fields)}") from None
+        raise ProjectError(f"{source}: {explain_invalid(error, fields)}") from None
     _check_structure(project, source)
     return project
 
@@ -104,7 +104,7 @@ def _check_structure(project: Project, source: str) -> None:
             )
 
 
-def _explain(error: ValidationError, document: Any) -> str:
+def explain_invalid(error: ValidationError, document: Any) -> str:
     first = error.errors(include_url=False)[0]
     place, held = "", document
     for step in first["loc"]:

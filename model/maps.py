@@ -117,6 +117,15 @@ class Backdrop(Data):
     opacity: float = Field(default=0.5, ge=0, le=1, description="0 hides it and 1 is solid.")
 
 
+class Origin(Data):
+    """The file that a map was imported from, and the choices made, for importing it again."""
+
+    file: str = ""  # Relative to the project's folder, where it had one.
+    level: str = ""
+    solid: tuple[str, ...] | None = None  # None leaves it to the layers' names.
+    scale: float = Field(default=1.0, gt=0)
+
+
 class Map(Named):
     floors: Annotated[tuple[Floor, ...], HIDDEN] = ()
     obstacles: Annotated[tuple[Obstacle, ...], HIDDEN] = ()
@@ -126,3 +135,4 @@ class Map(Named):
     routes: Annotated[tuple[Route, ...], HIDDEN] = ()
     navigation: Navigation = Navigation()
     backdrop: Backdrop = Field(default=Backdrop(), title="Reference image")
+    origin: Annotated[Origin | None, HIDDEN] = None

@@ -1,0 +1,1 @@
+"""Other tools' files: maps and charts, read and written."""

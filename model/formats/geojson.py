@@ -1,0 +1,189 @@
+"""GeoJSON, in plane coordinates.
+
+Whatever GeoJSON has no word for is written under a "mindyard" key, so that a map comes back whole.
+"""
+
+import json
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+from pydantic import BeforeValidator, Field, ValidationError
+
+from ..base import Point
+from ..files import explain_invalid
+from ..maps import Door, Floor, Map, MapItem, Obstacle, Ring, Route, Shape, Stop, Waypoint, Zone
+from ..tree import children
+from .map_file import Layer, MapError, MapFile, Record, parsed
+
+_OURS = "mindyard"
+_OBSTACLES = "Obstacles"
+_SHAPES: dict[str, type[Shape]] = {"floor": Floor, "door": Door, "zone": Zone}
+
+_Position = Annotated[Point, BeforeValidator(lambda p: p[:2] if isinstance(p, list) else p)]
+_Line = list[_Position]
+
+
+class _Point(Record):
+    type: Literal["Point"]
+    coordinates: _Position
+
+
+class _Positions(Record):
+    type: Literal["MultiPoint", "LineString"]
+    coordinates: _Line
+
+
+class _Lines(Record):
+    type: Literal["MultiLineString", "Polygon"]
+    coordinates: list[_Line]
+
+
+class _Polygons(Record):
+    type: Literal["MultiPolygon"]
+    coordinates: list[list[_Line]]
+
+
+class _Collection(Record):
+    type: Literal["GeometryCollection"]
+    geometries: list["_Geometry"]
+
+
+_Geometry = Annotated[
+    _Point | _Positions | _Lines | _Polygons | _Collection, Field(discriminator="type")
+]
+
+
+class _Feature(Record):
+    id: str | None = None
+    geometry: _Geometry | None
+    # PHP and Lua write an empty object as [].
+    properties: Annotated[dict[str, Any], BeforeValidator(lambda p: p or {})] = Field(default={})
+
+    def text(self, key: str) -> str:
+        values = (value for name, value in self.properties.items() if name.lower() == key)
+        return next((str(value) for value in values if isinstance(value, str | int)), "")
+
+    @property
+    def layer(self) -> str:
+        return self.text("layer") or _OBSTACLES
+
+    @property
+    def shape(self) -> type[Shape]:
+        role = self.text("role").strip().lower()
+        known = role == "floor" or _OURS in self.properties
+        return _SHAPES.get(role, Obstacle) if known else Obstacle
+
+
+class _Features(Record):
+    features: list[_Feature]
+    mindyard: Map | None = None
+
+
+def read(path: Path, document: dict[str, Any]) -> MapFile:
+    if document.get("type") == "Feature":
+        document = {"features": [document]}
+    elif document.get("type") != "FeatureCollection":
+        document = {"features": [{"geometry": document}]}
+    file = parsed(_Features, document, path)
+    names = dict.fromkeys(
+        feature.layer
+        for feature in file.features
+        if feature.shape is Obstacle and any(kind is Shape for kind, _ in _parts(feature.geometry))
+    )
+
+    def contents(solid: frozenset[str]) -> Iterator[MapItem | str]:
+        for number, feature in enumerate(file.features):
+            try:
+                yield from _items(feature, number, solid)
+            except ValidationError as error:
+                cause = explain_invalid(error, feature.properties.get(_OURS))
+                raise MapError(f'features[{number}], under "{_OURS}" {cause}') from None
+
+    layers = tuple(Layer(name, "polygons", True) for name in names)
+    return MapFile(path, "GeoJSON", layers, contents, unit="unit", settings=file.mindyard)
+
+
+def _parts(geometry: _Geometry | None) -> Iterator[tuple[type[MapItem], list[_Line]]]:
+    match geometry:
+        case _Collection():
+            for member in geometry.geometries:
+                yield from _parts(member)
+        case _Point():
+            yield Waypoint, [[geometry.coordinates]]
+        case _Positions(type="MultiPoint"):
+            yield from ((Waypoint, [[point]]) for point in geometry.coordinates)
+        case _Positions():
+            yield Route, [geometry.coordinates]
+        case _Lines(type="MultiLineString"):
+            yield from ((Route, [line]) for line in geometry.coordinates)
+        case _Lines():
+            yield Shape, geometry.coordinates
+        case _Polygons():
+            yield from ((Shape, rings) for rings in geometry.coordinates)
+
+
+def _items(feature: _Feature, number: int, solid: frozenset[str]) -> Iterator[MapItem | str]:
+    parts = list(_parts(feature.geometry))
+    if not parts:
+        yield f"features[{number}] has no geometry"
+    ours = feature.properties.get(_OURS)
+    ours = dict(ours) if isinstance(ours, dict) else {}
+    if len(parts) > 1:
+        ours.pop("id", None)
+    source = feature.layer if feature.id is None else f"{feature.layer}#{feature.id}"
+    fields = {**ours, "name": feature.text("name"), "source": source}
+    for kind, lines in parts:
+        if kind is Waypoint:
+            yield Waypoint(**{"tag": feature.text("tag"), **fields, "position": lines[0][0]})
+        elif kind is Route:
+            yield _route(lines[0], fields)
+        elif not ours and (not lines or len(set(lines[0])) < 3):
+            yield f"features[{number}] is a polygon with fewer than three corners"
+        else:
+            outline, *holes = map(_opened, lines or [[]])
+            shape = Shape.model_validate({"outline": outline, "holes": holes})
+            drawn = {"outline": shape.outline, "holes": shape.holes}
+            if feature.shape is Obstacle and feature.layer not in solid:
+                yield Zone(name=feature.text("name"), source=source, **drawn)
+            else:
+                yield feature.shape.model_validate({**fields, **drawn})
+
+
+def _opened(line: _Line) -> Ring:
+    return tuple(line[:-1] if len(line) > 1 and line[0] == line[-1] else line)
+
+
+def _route(line: _Line, fields: dict[str, Any]) -> Route:
+    closed = len(line) > 2 and line[0] == line[-1]
+    route = Route.model_validate({"mode": "loop" if closed else "back and forth", **fields})
+    points = _opened(line) if route.mode == "loop" or len(route.stops) == 1 else line
+    # Waits and facings belong to their waypoints only while no other tool has added or cut any.
+    stops = route.stops if len(route.stops) == len(points) else [Stop() for _ in points]
+    return route.but(stops=[s.but(position=p) for s, p in zip(stops, points, strict=True)])
+
+
+def dumps(map: Map) -> str:
+    """A map as a feature collection, one feature to a line."""
+    settings = map.model_dump(include={"name", "navigation", "backdrop"})
+    features = (_feature(item) for _, item in children(map) if isinstance(item, MapItem))
+    lines = ",\n".join(json.dumps(feature, ensure_ascii=False) for feature in features)
+    head = f'"type": "FeatureCollection", "{_OURS}": {json.dumps(settings, ensure_ascii=False)}'
+    return f'{{{head}, "features": [\n{lines}\n]}}\n'
+
+
+def _feature(item: MapItem) -> dict[str, Any]:
+    ours = item.model_dump(exclude={"name", "source", "outline", "holes", "position"})
+    geometry: dict[str, Any]
+    if isinstance(item, Shape):
+        rings = [(*ring, *ring[:1]) for ring in (item.outline, *item.holes)]
+        geometry = {"type": "Polygon", "coordinates": rings}
+    elif isinstance(item, Route):
+        points = [stop.pop("position") for stop in ours["stops"]]
+        closing = points[:1] if item.mode == "loop" or len(points) == 1 else []
+        geometry = {"type": "LineString", "coordinates": points + closing}
+    else:
+        assert isinstance(item, Waypoint)
+        geometry = {"type": "Point", "coordinates": item.position}
+    properties = {"role": type(item).__name__.lower(), "name": item.name, _OURS: ours}
+    return {"type": "Feature", "id": item.id, "properties": properties, "geometry": geometry}

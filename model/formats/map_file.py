@@ -1,0 +1,122 @@
+"""What every map reader returns, and the helpers that they share."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, TypeVar
+
+import shapely
+from pydantic import BaseModel, ConfigDict, ValidationError
+from shapely.geometry.base import BaseGeometry
+
+from ..errors import ProjectError
+from ..files import explain_invalid
+from ..geometry import polygons_in
+from ..maps import Map, MapItem, Ring, Shape
+
+ITEM_LIMIT = 200_000  # shapes, waypoints and routes in one map
+VERTEX_LIMIT = 2_000_000
+
+AnyShape = TypeVar("AnyShape", bound=Shape)
+AnyRecord = TypeVar("AnyRecord", bound="Record")
+
+
+class MapError(ValueError):
+    """A place in a file and what is wrong there. Whoever catches it adds the file's name."""
+
+
+@dataclass(frozen=True)
+class Layer:
+    """A part of a file that the designer may call solid."""
+
+    name: str  # Unique in the file. A layer in a group is "Group/Layer".
+    kind: str  # In words, for a list: "tiles", "objects", "IntGrid value"...
+    solid: bool  # Unless the designer says otherwise.
+    aliases: tuple[str, ...] = ()  # Other names that choose it, such as its groups'.
+
+
+@dataclass(frozen=True)
+class MapFile:
+    """A file that has been read, before anyone has said what is solid and how large it is.
+
+    `contents` takes the names of the solid layers. It yields items in the file's units, and a
+    line of text for whatever is left out. An item's `source` is "group" or, where the file gives
+    it a lasting identity, "group#identity".
+    """
+
+    path: Path
+    format: str
+    layers: tuple[Layer, ...]
+    contents: Callable[[frozenset[str]], Iterable[MapItem | str]] = field(repr=False)
+    unit: str = "pixel"
+    scale: float = 1.0  # Metres to a unit, unless the designer says otherwise.
+    cell: float | None = None  # One tile, in the file's units.
+    levels: tuple[str, ...] = ()  # Where the file holds several.
+    level: str = ""
+    settings: Map | None = None  # The name and navigation, from a file that Mindyard wrote.
+
+
+class Record(BaseModel):
+    """A part of another tool's file. Fields that do not matter here are passed over."""
+
+    model_config = ConfigDict(allow_inf_nan=False, coerce_numbers_to_str=True, defer_build=True)
+
+
+def parsed(kind: type[AnyRecord], document: Any, path: Path) -> AnyRecord:
+    try:
+        return kind.model_validate(document)
+    except ValidationError as error:
+        first = error.errors()[0]
+        cause = explain_invalid(error, document).removeprefix("at : ")
+        if first["type"] == "missing":
+            cause = cause.replace(first["msg"], f'"{first["loc"][-1]}" is missing')
+        cause = re.sub(r"a valid dictionary or instance of \w+", "an object", cause)
+        raise ProjectError(f"{path}: {cause}") from None
+
+
+def sounds_solid(*names: str) -> bool:
+    """Whether any of the names is like collision, walls, solid or obstacles."""
+    for name in names:
+        words = re.findall(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+", name)
+        text = " ".join(words).lower()
+        denied = re.search(r"\b(no|non|not|without) ", text)
+        if not denied and re.search(r"\b(colli[sd]\w*|walls?|solids?|obstacles?)\b", text):
+            return True
+    return False
+
+
+class Namer:
+    """Hands out names, and numbers those that come up again."""
+
+    def __init__(self, gap: str = " ") -> None:
+        self._gap = gap
+        self._counts: Counter[str] = Counter()
+        self._taken: set[str] = set()
+
+    def __call__(self, wanted: str) -> str:
+        name = wanted
+        while name in self._taken:
+            self._counts[wanted] += 1
+            name = f"{wanted}{self._gap}{self._counts[wanted] + 1}"
+        self._taken.add(name)
+        return name
+
+
+def shapes_of(kind: type[AnyShape], area: BaseGeometry, **fields: Any) -> Iterator[AnyShape]:
+    """One shape for each separate part of an area, from the top left."""
+    parts = sorted(polygons_in(area), key=lambda part: part.bounds[1::-1])
+    if len(parts) > ITEM_LIMIT:
+        raise MapError(f"holds more than the limit of {ITEM_LIMIT:,} shapes")
+    for part in parts:
+        outline, *holes = (_ring(ring) for ring in shapely.get_rings(shapely.normalize(part)))
+        yield kind(outline=outline, holes=tuple(holes), **fields)
+
+
+def _ring(ring: BaseGeometry) -> Ring:
+    return tuple((x, y) for x, y in shapely.get_coordinates(ring)[:-1].tolist())
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"

@@ -1,0 +1,161 @@
+"""Reading any map file into a map."""
+
+import math
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from pydantic import ValidationError
+
+from ..base import COORDINATE_LIMIT, Point
+from ..errors import ProjectError
+from ..maps import Map, MapItem, Navigation, Origin, Route, Shape, Waypoint
+from ..text_files import read_json
+from . import geojson, moving_ai
+from .map_file import ITEM_LIMIT, Layer, MapError, MapFile, Namer
+
+IMAGE_SUFFIXES = (".png", ".bmp", ".gif", ".jpg", ".jpeg", ".pbm", ".pgm", ".tif", ".tiff", ".webp")
+MAP_SUFFIXES = (".tmx", ".tmj", ".json", ".ldtk", ".ldtkl", ".geojson", ".map", *IMAGE_SUFFIXES)
+
+
+@dataclass(frozen=True)
+class ImportedMap:
+    map: Map
+    file: MapFile
+    solid: tuple[str, ...]  # The names of the layers that were taken as solid.
+    scale: float
+    left_out: tuple[str, ...]
+    warnings: tuple[str, ...]  # To be shown even where `left_out` is not.
+
+    @property
+    def layers(self) -> tuple[Layer, ...]:
+        return self.file.layers
+
+
+def read_map(
+    path: Path, solid: Sequence[str] | None = None, scale: float | None = None, level: str = ""
+) -> ImportedMap:
+    """Read a map file of any format; `open_map` and `convert` in one. Raises ProjectError."""
+    return convert(open_map(path, level), solid, scale)
+
+
+def open_map(path: Path, level: str = "") -> MapFile:
+    """Read a file and find its layers. Where it holds several levels, take `level` or the first."""
+    with _blaming(path):
+        file = _open(path, level)
+    if level and level != file.level:
+        raise ProjectError(f'{path}: has no level "{level}"; only LDtk files hold levels')
+    return file
+
+
+def _open(path: Path, level: str) -> MapFile:
+    if path.suffix.lower() == ".map":
+        return moving_ai.read(path)
+    return geojson.read(path, read_json(path))
+
+
+def convert(
+    file: MapFile, solid: Sequence[str] | None = None, scale: float | None = None
+) -> ImportedMap:
+    """Make a map in which the `solid` layers block, with `scale` metres to a unit of the file.
+
+    None stands for the file's own suggestion; an empty `solid` means that nothing blocks.
+    """
+    scale = file.scale if scale is None else scale
+    if not (math.isfinite(scale) and scale > 0):
+        raise ProjectError(f"{file.path}: the scale must be a number above 0, not {scale}")
+    chosen = _solid_layers(file, solid)
+    lists: dict[str, list[MapItem]] = defaultdict(list)
+    left_out: Counter[str] = Counter()
+    namer = Namer()
+    with _blaming(file.path):
+        for count, item in enumerate(file.contents(frozenset(chosen))):
+            if count >= ITEM_LIMIT:
+                raise MapError(f"holds more than the limit of {ITEM_LIMIT:,} shapes")
+            if isinstance(item, str):
+                left_out[item] += 1
+                continue
+            kind = type(item).__name__
+            fields = _scaled(item, scale) | {"source": f"{file.path.name}/{item.source}"}
+            if not file.settings:
+                fields["name"] = namer(item.name or kind)
+            lists[f"{kind.lower()}s"].append(item.but(**fields))
+        origin = Origin(
+            file=file.path.absolute().as_posix(),
+            level=file.level,
+            solid=None if solid is None else chosen,
+            scale=scale,
+        )
+        navigation = Navigation(cell=file.cell and file.cell * scale)
+        base = file.settings or Map(name=file.level or file.path.stem, navigation=navigation)
+        map = base.but(origin=origin, **lists)
+    lines = tuple(line if n == 1 else f"{line} ({n} times)" for line, n in left_out.items())
+    return ImportedMap(map, file, chosen, scale, lines, tuple(_warnings(file, map)))
+
+
+def _solid_layers(file: MapFile, wanted: Sequence[str] | None) -> tuple[str, ...]:
+    if wanted is None:
+        return tuple(layer.name for layer in file.layers if layer.solid)
+    chosen: set[str] = set()
+    for name in wanted:
+        found = layers_called(file, name)
+        if not found:
+            raise ProjectError(f'{file.path}: has no layer "{name}"; {_listing(file)}')
+        chosen.update(found)
+    return tuple(layer.name for layer in file.layers if layer.name in chosen)
+
+
+def layers_called(file: MapFile, name: str) -> list[str]:
+    """The layers that a name chooses. A layer's full name chooses only that layer."""
+    loose = name.strip().casefold()
+    return (
+        [layer.name for layer in file.layers if name == layer.name]
+        or [layer.name for layer in file.layers if name in layer.aliases]
+        or [
+            layer.name
+            for layer in file.layers
+            if loose in (other.strip().casefold() for other in (layer.name, *layer.aliases))
+        ]
+    )
+
+
+def _listing(file: MapFile) -> str:
+    names = ", ".join(f'"{layer.name}"' for layer in file.layers)
+    return f"its layers are {names}" if names else "it has no layers that could be solid"
+
+
+def _warnings(file: MapFile, map: Map) -> Iterator[str]:
+    if not map.obstacles and (file.layers or file.cell):
+        yield f"Nothing in {file.path.name} was taken as solid; {_listing(file)}."
+
+
+def _scaled(item: MapItem, scale: float) -> dict[str, Any]:
+    def moved(point: Point) -> Point:
+        # Twelve digits keep 3 × 0.1 from being saved as 0.30000000000000004.
+        return float(f"{point[0] * scale:.12g}"), float(f"{point[1] * scale:.12g}")
+
+    if scale == 1:
+        return {}
+    if isinstance(item, Shape):
+        outline, *holes = (tuple(map(moved, ring)) for ring in (item.outline, *item.holes))
+        return {"outline": outline, "holes": holes}
+    if isinstance(item, Route):
+        return {"stops": [stop.but(position=moved(stop.position)) for stop in item.stops]}
+    assert isinstance(item, Waypoint)
+    return {"position": moved(item.position)}
+
+
+@contextmanager
+def _blaming(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except MapError as error:
+        raise ProjectError(f"{path}: {error}") from None
+    except ValidationError as error:
+        raise ProjectError(
+            f"{path}: a shape reaches {error.errors()[0]['input']}, and a map must lie within "
+            f"{COORDINATE_LIMIT:,.0f} of the origin, before and after scaling"
+        ) from None
