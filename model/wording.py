@@ -63,9 +63,9 @@ def label(project: Project, node: Node) -> str:
         case Sequence() if node.steps:
             return ", then ".join(label(project, step) for step in node.steps)
         case Utility():
-            return f"Utility: {_counted(len(node.options), 'option')}"
+            return f"Utility: {counted(len(node.options), 'option')}"
         case Rules():
-            return f"Rules: {_counted(len(node.rules), 'rule')}"
+            return f"Rules: {counted(len(node.rules), 'rule')}"
         case Enter():
             return f"Enter {name_of(project, node.state)}"
         case Outcome() if node.actions or node.work:
@@ -107,5 +107,5 @@ def _is_root(parent: Node, node: Node) -> bool:
     return isinstance(parent, Brain) and isinstance(node, State)
 
 
-def _counted(number: int, noun: str) -> str:
+def counted(number: int, noun: str) -> str:
     return f"{number} {noun}" + ("" if number == 1 else "s")

@@ -1,0 +1,29 @@
+"""`mindyard [PROJECT]`: the editor."""
+
+import sys
+
+import click
+
+from ...model import files
+from ...model.errors import ProjectError
+from .. import system
+
+
+@click.command()
+@click.argument("project", required=False)
+def command(project: str | None) -> None:
+    """Open the editor, on PROJECT (a file or a sample's name) or on the welcome page."""
+    path = files.locate(project) if project else None
+    opened = (files.load(path), path) if path else None
+    platform = system.qt_platform()
+    if not platform:
+        raise ProjectError(
+            "there is no display, so the editor cannot open. To simulate without a window, "
+            f"use: mindyard run {project or 'PROJECT'}"
+        )
+    if missing := system.missing_libraries(x11=platform == "xcb"):
+        raise ProjectError(system.explain_missing(missing))
+
+    from ..start import run_editor
+
+    sys.exit(run_editor(opened))

@@ -1,0 +1,50 @@
+"""Fixtures for every test of the interface. pytest-qt fails a test whose slots raise."""
+
+import gc
+
+import pytest
+from gestures import Gestures
+from PySide6.QtCore import QEvent, QSettings, Qt
+from PySide6.QtWidgets import QApplication
+
+from mindyard.widgets.document import Document
+from mindyard.widgets.playback import Playback
+from mindyard.widgets.theme import DARK, theme
+
+
+@pytest.fixture(autouse=True)
+def tidy_desktop(qapp, tmp_path_factory):
+    """Keeps the user's settings out of reach, and fails a test that leaves a window open."""
+    folder = str(tmp_path_factory.mktemp("settings"))
+    QSettings.setDefaultFormat(QSettings.Format.IniFormat)
+    QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, folder)
+    if theme.colours is not DARK or not qapp.property("themed"):
+        theme.apply(DARK)
+        qapp.setProperty("themed", True)
+    yield
+    QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+    left = [widget for widget in QApplication.topLevelWidgets() if widget.isVisible()]
+    leaked = [repr(widget) for widget in left if widget.windowType() != Qt.WindowType.ToolTip]
+    for widget in left:
+        widget.hide()
+    gc.collect(1)  # Here, rather than in the middle of a later test's painting.
+    assert not leaked, "pass each window to gestures.show or qtbot.addWidget"
+
+
+@pytest.fixture
+def document(qtbot):
+    """A new project, as after File > New. Use `document.open(project)` for another."""
+    return Document()
+
+
+@pytest.fixture
+def playback(document):
+    """Starts at once, in this thread: `playback.step()` leaves a simulation."""
+    made = Playback(document)
+    yield made
+    made.pause()
+
+
+@pytest.fixture
+def gestures(qtbot):
+    return Gestures(qtbot)

@@ -1,0 +1,1 @@
+"""Fields for one value each, shared by the inspector and the editors."""

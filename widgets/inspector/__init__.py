@@ -1,0 +1,1 @@
+"""The inspector: forms for whatever is selected, built from the marks on its fields."""
