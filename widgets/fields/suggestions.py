@@ -1,0 +1,88 @@
+"""What could be typed next in an expression."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from ...model.brains import Parameter
+from ...model.catalogue import Function, Param
+from ...model.expressions.checker import Scope
+from ...model.expressions.tokens import quote, tokenize
+
+_WORDS = ("and", "or", "not", "if", "else", "in", "yes", "no")
+
+
+class Suggestion(NamedTuple):
+    word: str  # what the typed letters are matched against
+    insert: str
+    title: str
+    help: str
+
+
+class Context(NamedTuple):
+    """Where the cursor is."""
+
+    start: int  # of the word being typed
+    typed: str
+    quoted: bool
+    function: Function | None  # whose brackets it is in
+    param: Param | None
+
+
+def context_at(text: str, cursor: int, scope: Scope, whole: Param | None = None) -> Context:
+    """`whole` is the parameter that the entire expression is for."""
+    tokens = tokenize(text[:cursor])[:-1]
+    start, quoted = cursor, False
+    calls: list[tuple[str, int]] = []
+    for at, token in enumerate(tokens):
+        if token.text in ("'", '"'):
+            start, quoted = token.start, True
+            break
+        if token.text == "(":
+            is_method = at > 1 and tokens[at - 2].text == "."
+            calls.append((tokens[at - 1].text if at else "", int(is_method)))
+        elif calls and token.text == ")":
+            calls.pop()
+        elif calls and token.text == ",":
+            calls[-1] = (calls[-1][0], calls[-1][1] + 1)
+        elif token.kind in ("name", "keyword") and token.end == cursor:
+            start = token.start
+    function, param = None, None if calls else whole
+    if calls and (function := scope.catalogue.functions.get(calls[-1][0])):
+        param = next(iter(function.params[calls[-1][1] :]), None)
+    return Context(start, text[start + quoted : cursor], quoted, function, param)
+
+
+def suggestions(context: Context, scope: Scope) -> list[Suggestion]:
+    """An exact match first, then those that begin with what was typed, then those that hold it."""
+    typed = context.typed.casefold()
+    offered = list(_things(context, scope))
+    if not context.quoted and (typed or not offered):
+        offered += _names(scope)
+        offered += [Suggestion(word, word, word, "") for word in _WORDS if word == typed]
+    inside = re.compile(rf"(^|[\s_]){re.escape(typed)}")
+    matching = [one for one in offered if inside.search(one.word.casefold())]
+    return sorted(
+        matching, key=lambda s: (s.word != context.typed, not s.word.casefold().startswith(typed))
+    )
+
+
+def _things(context: Context, scope: Scope) -> Iterator[Suggestion]:
+    kind = context.param.names if context.param else ""
+    for name in sorted(filter(None, scope.things.get(kind, ()))):
+        yield Suggestion(name, quote(name), quote(name), kind)
+
+
+def _names(scope: Scope) -> Iterator[Suggestion]:
+    for name, named in scope.names.items():
+        kind = "parameter" if isinstance(named, Parameter) else "variable"
+        yield Suggestion(name, name, name, f"This brain's {kind} ({named.type}).")
+    for name, function in sorted(scope.catalogue.functions.items()):
+        if name != "target" or scope.has_target:
+            needs_brackets = any(param.default is None for param in function.params)
+            insert = f"{name}(" if needs_brackets else f"{name}()" if name in scope.names else name
+            yield Suggestion(name, insert, describe(function), function.help)
+
+
+def describe(function: Function) -> str:
+    return f"{function.signature} → {function.unit or function.returns}"
