@@ -7,6 +7,7 @@ from pydantic import Field
 from .base import HIDDEN, Data, Named, Node, Point, Unit
 
 Ring = tuple[Point, ...]  # Not closed: the last vertex joins the first.
+TABLE_LIMIT = 6000  # The most corners that the "table" method serves; it then takes 360 MB.
 
 
 class MapItem(Named):
