@@ -1,0 +1,137 @@
+"""What is written on states and arrows, and how much room it takes.
+
+Widths are estimates for a wide typeface, so that a chart is laid out alike on every machine.
+Whoever draws the text shortens it if the real font needs more.
+"""
+
+import unicodedata
+from functools import lru_cache
+from typing import NamedTuple
+
+from ..charts import State, Transition
+from ..project import Project
+from ..wording import label, name_of, trigger_of
+from .rects import GRID, rounded_up
+
+TITLE_SIZE, TEXT_SIZE = 13, 11  # font sizes
+TITLE_HEIGHT, LINE_HEIGHT, LABEL_LINE_HEIGHT = 28, 16, 14
+INSET, ICON_WIDTH, PRIORITY_WIDTH = 10, 16, 16
+ANY_STATE = "Any state"
+
+_MOST_LINE_WIDTH, _MOST_TITLE_WIDTH, _MOST_LABEL_WIDTH = 190, 300, 150
+_MOST_LABEL_LINES = 3
+_EMS = {
+    **dict.fromkeys(" .,:;'|ijlI/", 0.32),
+    **dict.fromkeys('ftr()[]-!"', 0.41),
+    **dict.fromkeys("csz_", 0.54),
+    **dict.fromkeys("=<>+&#~^", 0.84),
+    **dict.fromkeys("mwMW%@…→", 0.97),
+}
+
+
+class Line(NamedTuple):
+    kind: str  # a kind of work, "chart", "entry", "exit", "note", or a transition's trigger
+    text: str
+    node: str  # the id of what it stands for
+
+
+class Caption(NamedTuple):
+    title: str
+    kind: str  # the state's kind, or "any" or "random"
+    lines: tuple[Line, ...]
+    width: float
+    height: float
+
+
+class Label(NamedTuple):
+    trigger: str
+    priority: int  # counts from 1; 0 for a state's only transition
+    lines: tuple[str, ...]
+    actions: str
+    width: float
+    height: float
+
+
+@lru_cache(maxsize=8192)
+def text_width(text: str, size: float = TEXT_SIZE) -> float:
+    return size * sum(map(_ems, text))
+
+
+def _ems(letter: str) -> float:
+    if unicodedata.east_asian_width(letter) in "WF":
+        return 1.05
+    return _EMS.get(letter) or (0.72 if letter.isupper() else 0.63)
+
+
+def one_line(text: str) -> str:
+    return " ".join(text[:400].split())
+
+
+def caption_of(project: Project, state: State, is_root: bool = False) -> Caption:
+    title = ANY_STATE if is_root else one_line(state.name) or "State"
+    kind = "random" if state.kind == "state" and state.start == "random" else state.kind
+    lines = tuple(line._replace(text=one_line(line.text)) for line in _lines(project, state))
+    has_icon, has_fold = is_root or kind != "state", bool(state.states) and not is_root
+    widths = [ICON_WIDTH + min(text_width(line.text), _MOST_LINE_WIDTH) for line in lines]
+    title_width = min(1.13 * text_width(title, TITLE_SIZE), _MOST_TITLE_WIDTH)  # It is bold.
+    widths.append(title_width + (ICON_WIDTH + 4) * (has_icon + has_fold))
+    return Caption(
+        title,
+        "any" if is_root else kind,
+        lines,
+        rounded_up(max(*widths, 80) + 2 * INSET, 2 * GRID),
+        rounded_up(TITLE_HEIGHT + LINE_HEIGHT * len(lines) + (4 if lines else 0)),
+    )
+
+
+def _lines(project: Project, state: State) -> list[Line]:
+    lines = []
+    if state.work and state.applies("work"):
+        lines.append(Line(state.work.kind, label(project, state.work), state.work.id))
+    if state.sub_chart and state.applies("sub_chart"):
+        lines.append(Line("chart", name_of(project, state.sub_chart), state.sub_chart))
+    if not state.is_history:
+        for kind, actions in (("entry", state.on_entry), ("exit", state.on_exit)):
+            shown = actions if len(actions) <= 3 else actions[:2]
+            lines += [Line(kind, label(project, action), action.id) for action in shown]
+            if len(actions) > len(shown):
+                lines.append(Line(kind, f"and {len(actions) - len(shown)} more", state.id))
+    for transition in state.transitions:
+        if not transition.targets:
+            words = filter(None, (trigger_of(transition), _actions(project, transition)))
+            lines.append(Line(transition.trigger, ": ".join(words), transition.id))
+    if state.note.strip():
+        lines.append(Line("note", state.note, state.id))
+    return lines
+
+
+def _actions(project: Project, transition: Transition) -> str:
+    return one_line("; ".join(label(project, action) for action in transition.actions))
+
+
+def label_of(project: Project, source: State, position: int) -> Label:
+    transition = source.transitions[position]
+    priority = position + 1 if len(source.transitions) > 1 else 0
+    words = "at first" if source.is_history else one_line(trigger_of(transition))
+    trigger = "history" if source.is_history else transition.trigger
+    return _label(trigger, priority, words, _actions(project, transition))
+
+
+@lru_cache(maxsize=4096)
+def _label(trigger: str, priority: int, words: str, actions: str) -> Label:
+    lines = _wrapped(words.removeprefix("on ") if trigger != "condition" else words)
+    width = min(max(map(text_width, (*lines, actions))), _MOST_LABEL_WIDTH)
+    width += ICON_WIDTH + 12 + (PRIORITY_WIDTH if priority else 0)
+    height = 4 + LABEL_LINE_HEIGHT * (len(lines) + bool(actions))
+    return Label(trigger, priority, lines, actions, round(width), height)
+
+
+def _wrapped(text: str) -> tuple[str, ...]:
+    lines: list[str] = []
+    for word in text.split():
+        longer = f"{lines[-1]} {word}" if lines else word
+        if lines and (len(lines) == _MOST_LABEL_LINES or text_width(longer) <= _MOST_LABEL_WIDTH):
+            lines[-1] = longer
+        else:
+            lines.append(word)
+    return tuple(lines)

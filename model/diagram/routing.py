@@ -1,0 +1,176 @@
+"""Arrows: lines that keep clear of states and of each other, with labels that cover nothing."""
+
+import math
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from itertools import pairwise
+from typing import NamedTuple
+
+from ..base import Point
+from .diagram import Diagram, Link, LinkKey, Shape
+from .labels import LabelPlacer
+from .rects import GRID, Rect, around, between, rounded_up
+from .search import End, Request, cheapest_line
+
+_REACH = 60  # how far beyond its ends, and what is in its way, a line looks for a way round
+
+
+class Arrow(NamedTuple):
+    points: tuple[Point, ...]
+    label: Rect
+    anchor: Point  # the point of the line that the label belongs to
+
+    @property
+    def pieces(self) -> list[Rect]:
+        return [between(*pair) for pair in pairwise(self.points)]
+
+    def moved(self, dx: float, dy: float) -> "Arrow":
+        points = tuple((x + dx, y + dy) for x, y in self.points)
+        return Arrow(points, self.label.moved(dx, dy), (self.anchor[0] + dx, self.anchor[1] + dy))
+
+
+def arrows_of(diagram: Diagram) -> dict[LinkKey, Arrow]:
+    router = Router(diagram)
+    for _ in router.steps():
+        pass
+    return router.arrows
+
+
+def rough_arrow(diagram: Diagram, link: Link) -> Arrow:
+    """A straight line, to stand in until there is time to find a better one."""
+    source, target = diagram.shapes[link.source].rect, diagram.shapes[link.target].rect
+    start = _nearest(source, target.centre)
+    points = (start, *diagram.bends_of(link), _nearest(target, start))
+    x, y = between(*points[:2]).centre
+    width, height = link.label.width, link.label.height
+    return Arrow(points, Rect(x - width / 2, y - height / 2, width, height), (x, y))
+
+
+def _nearest(rect: Rect, point: Point) -> Point:
+    return min(max(point[0], rect.x), rect.right), min(max(point[1], rect.y), rect.bottom)
+
+
+class Router:
+    """Routes the links that have no arrow in `kept`. The same diagram gives the same arrows."""
+
+    def __init__(self, diagram: Diagram, kept: dict[LinkKey, Arrow] | None = None) -> None:
+        self.diagram, self.arrows = diagram, dict(kept or {})
+        self._inside: dict[str, list[Shape]] = defaultdict(list)
+        self._lines: dict[str, list[Rect]] = defaultdict(list)  # by the container they stay in
+        self._bundles: dict[frozenset[str], list[LinkKey]] = defaultdict(list)
+        for shape in diagram.shapes.values():
+            self._inside[shape.line[-1]].append(shape)
+        for link in diagram.links.values():
+            self._bundles[frozenset((link.source, link.target))].append(link.key)
+
+    def steps(self) -> Iterator[None]:
+        """Does the work a link at a time, so that a caller can stay responsive."""
+        links = self.diagram.links
+        waiting = sorted(
+            (one for one in links.values() if one.key not in self.arrows), key=self._far
+        )
+        if not waiting:
+            return
+        pieces = {key: arrow.pieces for key, arrow in self.arrows.items()}
+        for key, drawn in pieces.items():
+            self._lines[self._shared(links[key])[-1]] += drawn
+        lines = {}
+        for link in waiting:
+            lines[link.key] = self._line(link)
+            pieces[link.key] = [between(*pair) for pair in pairwise(lines[link.key])]
+            self._lines[self._shared(link)[-1]] += pieces[link.key]
+            yield
+        ends = [*lines.values(), *(arrow.points for arrow in self.arrows.values())]
+        placer = LabelPlacer(
+            self.diagram, pieces, [points[-1] for points in ends], self.arrows.values()
+        )
+        for link in waiting:
+            self.arrows[link.key] = Arrow(lines[link.key], *placer.place(link, lines[link.key]))
+            yield
+
+    def _far(self, link: Link) -> tuple[bool, float]:
+        """Short arrows have the fewest ways to go, so they choose first."""
+        source, target = (self.diagram.shapes[one].rect for one in (link.source, link.target))
+        start = _nearest(source, target.centre)
+        return not link.bends, math.dist(start, _nearest(target, start))
+
+    def _shared(self, link: Link) -> list[str]:
+        """The containers that hold both ends. An end counts if the other is inside it."""
+        source, target = self.diagram.shapes[link.source], self.diagram.shapes[link.target]
+        if source is target:
+            return list(source.line)
+        pairs = zip((*source.line, source.id), (*target.line, target.id), strict=False)
+        return [ours for ours, theirs in pairs if ours == theirs]
+
+    def _line(self, link: Link) -> tuple[Point, ...]:
+        shapes, shared = self.diagram.shapes, self._shared(link)
+        source, target = shapes[link.source], shapes[link.target]
+        start, goal = self._ends(link, shared[-1])
+        stops = [start, *(End(Rect(*bend, 0, 0)) for bend in self.diagram.bends_of(link)), goal]
+        span = around(stop.rect for stop in stops)
+        holders = [one for one in shared[1:] if shapes[one].body.encloses(span)]
+        limit = shapes[holders[-1]].body if holders else None
+        passable = dict.fromkeys((*source.line, *target.line, shared[-1]))
+        boxes, borders = self._obstacles(passable)
+        lines = [piece for one in passable for piece in self._lines[one]]
+        points: list[Point] = []
+        for leg in pairwise(stops):
+            own = [between(*pair) for pair in pairwise(points)]
+            for window in _windows(around(end.rect for end in leg), boxes, limit):
+                near = window.grown(1).overlaps
+                found = (tuple(filter(near, rects)) for rects in (boxes, borders, lines + own))
+                corners, clear = cheapest_line(Request(*leg, window, *found))
+                if clear:
+                    break
+            points += corners
+        return _straightened(points)
+
+    def _ends(self, link: Link, home: str) -> tuple[End, End]:
+        source, target = self.diagram.shapes[link.source], self.diagram.shapes[link.target]
+        bundle = self._bundles[frozenset((link.source, link.target))]
+        if source is target and not link.bends:
+            _, _, width, height = rect = source.rect
+            return End(rect, "t", (width / 2 - 30, 0)), End(rect, "r", (0, 20 - height / 2))
+        # Arrows between one pair of states fan out, to leave room for their labels.
+        rank = bundle.index(link.key) - (len(bundle) - 1) / 2
+        tallest = max(self.diagram.links[key].label.height for key in bundle)
+        bias = (rank * 60, rank * rounded_up(tallest + 2, 2 * GRID))
+        start, goal = (End(s.body if s.id == home else s.rect, bias=bias) for s in (source, target))
+        if source is target:
+            return start._replace(bias=(-20, -10)), goal._replace(bias=(20, 10))
+        return start, goal
+
+    def _obstacles(self, passable: dict[str, None]) -> tuple[list[Rect], list[Rect]]:
+        boxes, borders = [], []
+        for shape in (shape for one in passable for shape in self._inside[one]):
+            if shape.is_initial:
+                boxes.append(shape.marker)
+            if shape.id in passable:
+                boxes.append(shape.header._replace(width=shape.caption.width))
+                borders += [*_sides(shape.rect), shape.body._replace(height=0)]
+            else:
+                boxes.append(shape.rect)
+        return boxes, borders
+
+
+def _sides(rect: Rect) -> list[Rect]:
+    x, y, width, height = rect
+    level = [Rect(x, at, width, 0) for at in (y, y + height)]
+    return level + [Rect(at, y, 0, height) for at in (x, x + width)]
+
+
+def _windows(ends: Rect, boxes: list[Rect], limit: Rect | None) -> Iterable[Rect]:
+    """Where to look: near the ends, and then, if there is no clear way, everywhere."""
+    for seen in (filter(ends.grown(_REACH).overlaps, boxes), boxes):
+        window = around([ends, *seen]).grown(_REACH)
+        yield window.within(limit) if limit else window
+
+
+def _straightened(points: list[Point]) -> tuple[Point, ...]:
+    """Without the points that lie on the way from the one before to the one after."""
+    kept = points[:1]
+    for point, after in pairwise(points[1:]):
+        way = between(kept[-1], after)
+        if point != kept[-1] and not (way.holds(point) and 0 in (way.width, way.height)):
+            kept.append(point)
+    return (*kept, points[-1])
