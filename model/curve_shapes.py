@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from .curves import Curve, Kind
 
@@ -57,10 +58,19 @@ def as_kind(curve: Curve, kind: Kind) -> Curve:
     return mirrored(typical) if curve(1.0) < curve(0.0) else typical
 
 
+def landmarks(curve: Curve) -> NDArray[np.float64]:
+    """Inputs from end to end that miss no peak, trough or jump, however narrow."""
+    turns = [curve.x_shift + quarter / 4 for quarter in range(4)]
+    turns = [x % 1 for x in turns] if curve.kind == "sine" else turns
+    turns = [1 - x for x in turns] if curve.backwards else turns
+    special = [x for x, _ in curve.points] if curve.kind == "points" else turns
+    near = np.add.outer(special, [-1e-6, 0, 1e-6]).ravel()
+    return np.clip(np.concatenate([np.linspace(0, 1, 33), near]), 0, 1)
+
+
 def is_flat(curve: Curve) -> bool:
     """Whether every input scores the same."""
-    narrow = [x for x, _ in curve.points] + [curve.x_shift, curve.x_shift + 0.5]
-    return float(np.ptp(curve([*np.linspace(0, 1, 33), *narrow]))) < 1e-9
+    return float(np.ptp(curve(landmarks(curve)))) < 1e-9
 
 
 class Preset(NamedTuple):

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from typing import Any, TypeVar
 
 from .archetypes import Archetype, Override, body_of
+from .base import Node
 from .curves import Curve
 from .edits import change
 from .project import Project
@@ -38,13 +39,14 @@ def overridden(node: Tuned, overrides: Iterable[Override]) -> Tuned:
     return node
 
 
-def tuned(project: Project, archetype_id: str, node: Tuned, **fields: Any) -> Project:
+def tuned(project: Project, archetype_id: str, node_id: str, **fields: Any) -> Project:
     """Change a node for one archetype alone, or for everyone if `archetype_id` is empty.
 
     Only what differs from the inherited values is kept as an override.
     """
     if not archetype_id:
-        return change(project, node.id, **fields)
+        return change(project, node_id, **fields)
+    node: Any = get(project, node_id, Node)
     archetype = get(project, archetype_id, Archetype)
     inherited = body_of(project.archetypes, archetype.parent).overrides
     base, wanted = overridden(node, inherited), node.but(**fields)
@@ -60,7 +62,7 @@ def tuned(project: Project, archetype_id: str, node: Tuned, **fields: Any) -> Pr
 
     for field in fields.keys() - {"curve"}:
         put(field, getattr(wanted, field), getattr(base, field))
-    if "curve" in fields and isinstance(wanted, Consideration) and isinstance(base, Consideration):
+    if "curve" in fields:
         curve = wanted.curve
         alike = base.curve.but(**{name: getattr(curve, name) for name in CURVE_NUMBERS}) == curve
         put("curve", base.curve if alike else curve, base.curve)

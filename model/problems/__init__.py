@@ -2,12 +2,12 @@
 
 from ..catalogue import Catalogue
 from ..project import Project
-from . import expressions, references
+from . import expressions, references, utility
 from .problem import Problem
 
 __all__ = ["Problem", "problems"]
 
-_SUBJECTS = (references, expressions)
+_SUBJECTS = (references, expressions, utility)
 
 
 def problems(project: Project, catalogue: Catalogue) -> list[Problem]:

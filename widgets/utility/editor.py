@@ -1,8 +1,138 @@
 """The editor of one utility decider."""
 
+from collections.abc import Sequence
+
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtWidgets import (
+    QHBoxLayout,
+    QMenu,
+    QSplitter,
+    QStackedWidget,
+    QToolButton,
+    QVBoxLayout,
+)
+
+from ...model.base import Node
+from ...model.personalities import overridden
 from ...model.work import Utility
+from ..document import Document
 from ..editor import Editor
+from ..fields.number import NumberField
+from ..plain import plain_label, tip
+from ..playback import Playback
+from ..theme import theme
+from .arranging import Arranging
+from .curve_panel import CurvePanel
+from .inputs import Choice, button, mark_overridden, row
+from .outline import Outline
+from .tuning import Tuning
+
+_NO_OPTIONS = (
+    "A utility decider scores each of its options, and does the best.\n\n"
+    "Add an option, such as Chase or Rest."
+)
+_NO_CONSIDERATIONS = (
+    "This option always scores its weight.\n\n"
+    "Add a consideration to make its score depend on something, such as a distance."
+)
 
 
 class UtilityEditor(Editor):
     edits = Utility
+
+    def __init__(self, document: Document, playback: Playback) -> None:
+        super().__init__(document, playback)
+        self.tuning = Tuning(document, self)
+        self.arranging = Arranging(self.tuning, self)
+        self.outline = Outline(self.tuning)
+        self.curve = CurvePanel(self.tuning, self)
+        self._advice = plain_label(role="muted", wrap=True)
+        self._advice.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self._advice.setMargin(16)
+        self._stack = QStackedWidget()
+        self._stack.addWidget(self._advice)
+        self._stack.addWidget(self.curve)
+
+        shaping = QSplitter(childrenCollapsible=False)
+        shaping.addWidget(self.outline)
+        shaping.addWidget(self._stack)
+        shaping.setSizes([3500, 6500])
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.setSpacing(0)
+        layout.addLayout(self._make_toolbar())
+        layout.addWidget(shaping, 1)
+
+        self.setFocusProxy(self.outline)
+        self.outline.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+        self.outline.customContextMenuRequested.connect(self._show_menu)
+        self.arranging.wants_name.connect(self.start_renaming)
+        self.arranging.wants_input.connect(self.curve.input.setFocus)
+        self.tuning.changed.connect(self._refresh)
+        theme.changed.connect(self.tuning.changed)
+        self.tuning.open("")
+
+    def _make_toolbar(self) -> QHBoxLayout:
+        arranging = self.arranging
+        consider = button(arranging.add_consideration, "Consideration")
+        consider.setMenu(arranging.inputs)
+        consider.setPopupMode(QToolButton.ToolButtonPopupMode.MenuButtonPopup)
+        self.weight = NumberField("×", 0, 1e6)
+        self.weight.setAccessibleName("Weight")
+        self.weight.setToolTip(tip("Weight\nMultiplies the score of this option."))
+        self.weight.setFixedWidth(self.fontMetrics().horizontalAdvance("0.000 ×") + 10)
+        self.weight.committed.connect(self._set_weight)
+        self.persona = Choice("Whose weights and curves you see and change", letters=9)
+        self.persona.activated.connect(lambda: self.tuning.tune_for(self.persona.currentData()))
+        self._revert = button(arranging.revert)
+        adding = button(arranging.add_option, "Option"), consider
+        option = button(arranging.mute), button(arranging.solo), self.weight
+        return row(*adding, *option, None, self._revert, self.persona, spacing=2)
+
+    def open(self, node_id: str) -> None:
+        super().open(node_id)
+        self.tuning.open(node_id)
+
+    def reveal(self, node_id: str) -> None:
+        if item := self.outline.rows.get(node_id):
+            self.outline.scrollToItem(item)
+
+    def select_all(self) -> None:
+        self.document.select(option.id for option in self.tuning.utility.options)
+
+    def paste(self, nodes: Sequence[Node]) -> None:
+        self.arranging.paste(nodes)
+
+    def start_renaming(self) -> bool:
+        item = self.outline.rows.get(next(iter(self.document.selection), ""))
+        if item is not None:
+            self.outline.scrollToItem(item)
+            self.outline.editItem(item)
+        return item is not None
+
+    def _set_weight(self, weight: float) -> None:
+        if option := self.tuning.option:
+            merge = f"{option.id} weight" if self.weight.stepping else ""
+            self.tuning.change("Change weight", option, merge, weight=weight)
+
+    def _refresh(self) -> None:
+        tuning, option = self.tuning, self.tuning.option
+        self._advice.setText(_NO_CONSIDERATIONS if option else _NO_OPTIONS)
+        self._stack.setCurrentWidget(self.curve if tuning.consideration else self._advice)
+        self.weight.setEnabled(option is not None)
+        self.weight.set_value(overridden(option, tuning.overrides).weight if option else None)
+        mark_overridden(self.weight, bool(option and tuning.is_overridden(option)))
+        people = [(one.id, f"Only {one.name}") for one in tuning.archetypes()]
+        self.persona.offer([("", "Everyone"), *people], tuning.archetype)
+        self._revert.setVisible(bool(tuning.archetype))
+
+    def _show_menu(self, at: QPoint) -> None:
+        arranging, menu = self.arranging, QMenu(self)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        menu.addAction(arranging.add_option)
+        if self.tuning.option:
+            menu.addMenu(arranging.inputs)
+        menu.addSeparator()
+        menu.addActions([arranging.mute, arranging.solo, arranging.up, arranging.down])
+        menu.addActions([one for one in (arranging.unshare, arranging.revert) if one.isEnabled()])
+        menu.popup(self.outline.viewport().mapToGlobal(at))

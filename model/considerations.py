@@ -1,0 +1,35 @@
+"""What follows from a consideration's fields: the one it shares, and its range."""
+
+from .edits import change
+from .project import Project
+from .tree import find, index
+from .work import Consideration
+
+
+def source_of(project: Project, consideration: Consideration) -> Consideration:
+    """The consideration that holds the input, range and curve that this one uses."""
+    return find(project, consideration.same_as, Consideration) or consideration
+
+
+def sharers_of(project: Project, consideration_id: str) -> list[Consideration]:
+    nodes = (place.node for place in index(project).values())
+    return [n for n in nodes if isinstance(n, Consideration) and n.same_as == consideration_id]
+
+
+def unshared(project: Project, consideration: Consideration) -> Project:
+    """Give a sharing consideration its own copy of what it shared."""
+    source = source_of(project, consideration)
+    fields = {name: getattr(source, name) for name in ("input", "low", "high", "unit", "curve")}
+    return change(
+        project, consideration.id, same_as="", name=consideration.name or source.name, **fields
+    )
+
+
+def in_game_units(consideration: Consideration, x: float) -> float:
+    return consideration.low + x * (consideration.high - consideration.low)
+
+
+def along_range(consideration: Consideration, value: float) -> float:
+    """Where a value lies on the plot: between 0 and 1 if it is within the range."""
+    width = consideration.high - consideration.low
+    return (value - consideration.low) / width if width else float(value >= consideration.high)

@@ -1,0 +1,192 @@
+"""The curve of the chosen consideration, with its tools above and its numbers below."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtWidgets import QCheckBox, QHBoxLayout, QToolButton, QVBoxLayout, QWidget
+
+from ...model import curve_shapes
+from ...model.archetypes import body_of
+from ...model.considerations import sharers_of, source_of
+from ...model.curves import KINDS, Curve
+from ...model.personalities import CURVE_NUMBERS, overridden, overrides_on
+from ...model.wording import counted
+from ...model.work import Consideration
+from ..fields.expression import ExpressionField
+from ..plain import plain_label, tip
+from .curve_dragging import DraggablePlot
+from .gallery import Gallery
+from .inputs import Choice, action, button, mark_overridden, number_field, row
+from .tuning import Tuning
+
+_KIND_NAMES = {"logistic": "Logistic (S)", "normal": "Normal (bell)"}
+_CAPTIONS = {"slope": "Slope", "exponent": "Exponent", "x_shift": "X shift", "y_shift": "Y shift"}
+
+
+class CurvePanel(QWidget):
+    def __init__(self, tuning: Tuning, keys_in: QWidget) -> None:
+        super().__init__()
+        self.tuning = tuning
+        self.plot = DraggablePlot(tuning)
+        self._showing = ""
+        self.kind = Choice("Kind of curve", letters=9)
+        self.kind.activated.connect(self._choose_kind)
+        self.gallery = Gallery(self)
+        self.gallery.picked.connect(lambda curve: self.reshape("Use preset", lambda _: curve))
+        self.note = plain_label(role="muted", wrap=True)
+        self.note.setContentsMargins(6, 0, 6, 0)
+
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(0, 0, 0, 2)
+        layout.setSpacing(0)
+        layout.addLayout(row(self.kind, *self._make_tools(keys_in), spacing=2))
+        layout.addWidget(self.note)
+        layout.addWidget(self.plot, 1)
+        layout.addLayout(self._make_range())
+        layout.addLayout(self._make_numbers())
+        tuning.changed.connect(self.refresh)
+
+    def _make_tools(self, owner: QWidget) -> list[QWidget | None]:
+        self.presets = action(
+            owner, "Curve Presets", "view-grid-outline", "P", "Start from a ready-made shape.",
+            lambda: opener.showMenu(),
+        )  # fmt: skip
+        self.invert = action(
+            owner, "Invert Curve", "flip-vertical", "I", "Good scores become bad ones.",
+            lambda: self.reshape("Invert curve", curve_shapes.inverted),
+        )  # fmt: skip
+        self.mirror = action(
+            owner, "Mirror Curve", "flip-horizontal", "R", "Low inputs score as high ones did.",
+            lambda: self.reshape("Mirror curve", curve_shapes.mirrored),
+        )  # fmt: skip
+        self.exact_ends = action(
+            owner, "Exact Ends", "arrow-expand-vertical", "E", _help("exact_ends"),
+            lambda: self.reshape("Change ends", lambda c: c.but(exact_ends=not c.exact_ends)),
+        )  # fmt: skip
+        self.exact_ends.setCheckable(True)
+        opener = button(self.presets, "Presets")
+        opener.setMenu(self.gallery)
+        opener.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+        opener.setStyleSheet("QToolButton::menu-indicator { image: none; }")
+        shaping = [self.invert, self.mirror, self.exact_ends]
+        self.plot.menu_actions += shaping
+        return [opener, None, *map(button, shaping)]
+
+    def _make_range(self) -> QHBoxLayout:
+        """The input and its range stand where the axis would have its title."""
+        self.low = number_field("The input at the left end", partial(self._set_range, "low"))
+        self.high = number_field("The input at the right end", partial(self._set_range, "high"))
+        self.input = ExpressionField(self.tuning.document)
+        self.input.setAccessibleName("Input")
+        for field in (self.low, self.high):
+            field.setFixedWidth(self.fontMetrics().horizontalAdvance("0000 m") + 12)
+        return row(self.low, self.input, self.high)
+
+    def _make_numbers(self) -> QHBoxLayout:
+        self.numbers = {
+            name: number_field(
+                f"{_CAPTIONS[name]}\n{_help(name)}", partial(self._set_number, name), limit=1e6
+            )
+            for name in CURVE_NUMBERS
+        }
+        self._captions = {name: plain_label(_CAPTIONS[name], "muted") for name in CURVE_NUMBERS}
+        self.smooth = QCheckBox("Smooth", toolTip=tip(_help("smooth")))
+        self.smooth.clicked.connect(
+            lambda on: self.reshape("Change curve", lambda c: c.but(smooth=on))
+        )
+        self._points_hint = plain_label("Drag the line to add a point.", "muted", wrap=True)
+        layout = row(self.smooth, self._points_hint)
+        layout.setStretch(1, 1)
+        for name, field in self.numbers.items():
+            font = self._captions[name].font()
+            font.setPointSizeF(font.pointSizeF() * 0.85)
+            self._captions[name].setFont(font)
+            column = QVBoxLayout()
+            column.setSpacing(0)
+            column.addWidget(self._captions[name])
+            column.addWidget(field)
+            layout.addLayout(column)
+        return layout
+
+    def reshape(self, text: str, change: Callable[[Curve], Curve], merge: str = "") -> None:
+        if shown := self.tuning.plotted:
+            try:
+                self.tuning.change(text, shown, merge, curve=change(shown.curve))
+            except ValueError:
+                self.tuning.document.message.emit("That would take the curve's numbers too far.")
+
+    def _choose_kind(self, number: int) -> None:
+        self.reshape("Change curve kind", lambda curve: curve_shapes.as_kind(curve, KINDS[number]))
+
+    def _set_number(self, name: str, value: float) -> None:
+        merge = f"{self._showing} {name}" if self.numbers[name].stepping else ""
+        self.reshape("Change curve", lambda curve: curve.but(**{name: value}), merge)
+
+    def _set_range(self, end: str, value: float) -> None:
+        if shown := self.tuning.plotted:
+            merge = f"{shown.id} {end}" if getattr(self, end).stepping else ""
+            self.tuning.change("Change range", shown, merge, **{end: value})
+
+    def refresh(self) -> None:
+        shown, option = self.tuning.plotted, self.tuning.option
+        for tool in (self.presets, self.invert, self.mirror, self.exact_ends):
+            tool.setEnabled(shown is not None)
+        another, self._showing = self._showing != (shown and shown.id), shown.id if shown else ""
+        if shown is None or option is None:
+            self.plot.shown = None
+            self.plot.refresh_handles(another_curve=True)
+            return
+        self.plot.show_curve(shown, self.tuning.colour_of(option.id), self._other_versions(shown))
+        self.plot.refresh_handles(another_curve=another)
+        self.kind.offer([(k, _KIND_NAMES.get(k, k.title())) for k in KINDS], shown.curve.kind)
+        self.exact_ends.setChecked(shown.curve.exact_ends)
+        if another:
+            self.input.bind(shown.id, "input")
+        self._show_numbers(shown)
+        if not self.tuning.document.in_gesture:  # The plot must not change size under the mouse.
+            self.note.setText(self._remarks(shown))
+            self.note.setVisible(bool(self.note.text()))
+
+    def _show_numbers(self, shown: Consideration) -> None:
+        own = overrides_on(shown.id, self.tuning.overrides)
+        for end, field in (("low", self.low), ("high", self.high)):
+            field.set_unit(shown.unit if len(shown.unit) < 4 else "")
+            field.set_value(getattr(shown, end))
+            mark_overridden(field, end in own)
+        for name, field in self.numbers.items():
+            field.set_value(getattr(shown.curve, name))
+            mark_overridden(field, bool(own.keys() & {"curve", f"curve.{name}"}))
+            for widget in (field, self._captions[name]):
+                widget.setVisible(shown.curve.applies(name))
+        self.smooth.setChecked(shown.curve.smooth)
+        for part in (self.smooth, self._points_hint):
+            part.setVisible(shown.curve.kind == "points")
+
+    def _other_versions(self, shown: Consideration) -> list[Consideration]:
+        """The brain's own curve and each archetype's, where they differ from the one shown."""
+        project = self.tuning.document.project
+        assert self.tuning.consideration
+        base = source_of(project, self.tuning.consideration)
+        bodies = (body_of(project.archetypes, one.id) for one in self.tuning.archetypes())
+        versions = dict.fromkeys([base, *(overridden(base, body.overrides) for body in bodies)])
+        return [version for version in versions if version != shown]
+
+    def _remarks(self, shown: Consideration) -> str:
+        project, remarks = self.tuning.document.project, []
+        if sharers := sharers_of(project, shown.id):
+            remarks.append(f"Shared by {counted(len(sharers) + 1, 'option')}.")
+        names = [a.name for a in self.tuning.archetypes() if overrides_on(shown.id, a.overrides)]
+        if names and not self.tuning.archetype:
+            remarks.append(f"Overridden by {', '.join(names)}.")
+        own = overrides_on(shown.id, self.tuning.overrides)
+        if varied := [
+            f"{rest.split('.')[-1].replace('_', ' ')} ±{o.spread:g}"
+            for rest, o in own.items()
+            if o.spread
+        ]:
+            remarks.append(f"Varies by agent: {', '.join(varied)}.")
+        return " ".join(remarks)
+
+
+def _help(field: str) -> str:
+    return Curve.model_fields[field].description or ""

@@ -1,0 +1,128 @@
+"""The picture of one curve: its line and ghost, its handles, and the inputs behind and on it."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QResizeEvent
+
+from ...engine.arrays import Floats
+from ...model.considerations import along_range, in_game_units
+from ...model.curve_handles import Handle
+from ...model.curves import Curve
+from ...model.work import Consideration
+from ..theme import faded, theme
+from .plots import Plot, amount, pg, ticks_between
+
+SAMPLES = np.linspace(0, 1, 241)
+HISTOGRAM_HEIGHT = 0.55  # of the plot, for the tallest bar
+
+
+class CurvePlot(Plot):
+    """Both axes run from 0 to 1; only the labels of x are in game units."""
+
+    shown: Consideration | None = None
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.box.setRange(xRange=(-0.035, 1.035), yRange=(-0.05, 1.06), padding=0)
+        self.getAxis("left").setTicks([[(0, "0"), (0.5, "0.5"), (1, "1")]])
+        self.getAxis("left").setWidth(28)
+        self.grid = pg.PlotCurveItem(connect="pairs")
+        self.histogram = pg.PlotCurveItem(pen=None, fillLevel=0)
+        self.others = pg.PlotCurveItem(antialias=True, connect="finite")
+        self.ghost = pg.PlotCurveItem(antialias=True)
+        self.line = pg.PlotCurveItem(antialias=True)
+        self.guide = pg.PlotCurveItem()
+        self.knobs = pg.ScatterPlotItem(symbol="s", antialias=True)
+        self.dots = pg.ScatterPlotItem(antialias=True)
+        self.readout = pg.TextItem()
+        for item in (self.grid, self.histogram, self.others, self.ghost, self.line, self.guide):
+            self.addItem(item)
+        for item in (self.knobs, self.dots, self.readout):
+            self.addItem(item)
+        self._ticks: list[tuple[float, str]] = []
+
+    def show_curve(
+        self, shown: Consideration, colour: str, others: Sequence[Consideration]
+    ) -> None:
+        """`others` are the same consideration as other archetypes have it."""
+        self.shown = shown
+        self.line.setData(SAMPLES, shown.curve(SAMPLES), pen=pg.mkPen(colour, width=2.5))
+        values = [in_game_units(shown, x) for x in SAMPLES.tolist()] if others else []
+        lines = [[*o.curve([along_range(o, v) for v in values]), np.nan] for o in others]
+        self.others.setData(
+            np.tile([*SAMPLES, np.nan], len(lines)),
+            np.ravel(lines),
+            pen=pg.mkPen(faded(colour, 0.45), width=1),
+        )
+        self._label_axis()
+
+    def show_ghost(self, curve: Curve | None) -> None:
+        self.ghost.setVisible(curve is not None)
+        if curve is not None:
+            pen = pg.mkPen(theme.colours.muted, width=1.5, style=Qt.PenStyle.DashLine)
+            self.ghost.setData(SAMPLES, curve(SAMPLES), pen=pen)
+
+    def show_handles(self, handles: Sequence[Handle], lit: str) -> None:
+        colours = theme.colours
+        self.knobs.setData(
+            x=[handle.x for handle in handles],
+            y=[handle.y for handle in handles],
+            size=[11 if handle.name == lit else 8 for handle in handles],
+            brush=[pg.mkBrush(colours.accent if h.name == lit else colours.panel) for h in handles],
+            pen=pg.mkPen(colours.text, width=1.3),
+        )
+
+    def show_histogram(self, counts: Floats) -> None:
+        """Counts in bins of equal width across the range."""
+        self.histogram.setVisible(bool(counts.any()))
+        if counts.any():
+            edges = np.repeat(np.linspace(0, 1, len(counts) + 1), 2)[1:-1]
+            # The root keeps rare inputs visible beside a pile at one end.
+            heights = np.repeat(np.sqrt(counts / counts.max()), 2) * HISTOGRAM_HEIGHT
+            self.histogram.setData(edges, heights, brush=faded(theme.colours.muted, 0.25))
+
+    def show_dots(self, dots: Sequence[tuple[float, float]]) -> None:
+        """One for each target. The first belongs to the best, and is drawn large."""
+        colours, rest = theme.colours, len(dots) - 1
+        self.guide.setVisible(bool(dots))
+        self.dots.setVisible(bool(dots))
+        if dots:
+            (x, y), (xs, ys) = dots[0], zip(*dots[::-1], strict=True)
+            self.dots.setData(
+                x=xs, y=ys, size=[6] * rest + [11], brush=colours.live, pen=colours.panel
+            )
+            pen = pg.mkPen(faded(colours.live, 0.6), style=Qt.PenStyle.DotLine)
+            self.guide.setData([x, x, 0], [0, y, y], pen=pen)
+
+    def say(self, text: str, x: float = 0, y: float = 0) -> None:
+        """A few words beside a place on the plot, always within it."""
+        self.readout.setVisible(bool(text))
+        if text:
+            self.readout.fill = pg.mkBrush(faded(theme.colours.panel, 0.8))
+            self.readout.setText(text, theme.colours.text)
+            self.readout.setAnchor((x, -0.35 if y > 0.8 else 1.35))
+            self.readout.setPos(x, y)
+
+    def in_words(self, x: float, y: float) -> str:
+        assert self.shown
+        return f"{amount(in_game_units(self.shown, x), self.shown.unit)} scores {y:.2f}"
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._label_axis()
+
+    def _label_axis(self) -> None:
+        if self.shown is None:
+            return
+        room = self.width() // (52 + 7 * len(self.shown.unit))
+        ticks = ticks_between(
+            self.shown.low, self.shown.high, self.shown.unit, min(max(room, 2), 10)
+        )
+        if ticks != self._ticks:
+            self._ticks = ticks
+            self.getAxis("bottom").setTicks([ticks])
+        upright = [(x, y) for x in (0, 1, *(x for x, _ in ticks)) for y in (0, 1)]
+        level = [(x, y / 4) for y in range(5) for x in (0, 1)]
+        self.grid.setData(*np.array(upright + level).T, pen=faded(theme.colours.border, 0.55))

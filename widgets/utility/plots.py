@@ -1,0 +1,101 @@
+"""What the editor's plots share: their look, their numbers, and thumbnails of curves."""
+
+import math
+from functools import lru_cache
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QPainter, QPen, QPolygonF
+from PySide6.QtWidgets import QFrame
+
+# isort: split
+import pyqtgraph as pg  # After PySide6, so that it takes that binding.
+
+from ...model.curves import Curve
+from ..theme import faded, theme
+
+__all__ = ["Plot", "amount", "draw_thumbnail", "pg", "ticks_between"]
+
+
+class Plot(pg.PlotWidget):  # type: ignore[misc]
+    """A plot that follows the theme, and that the mouse neither pans nor zooms."""
+
+    def __init__(self) -> None:
+        super().__init__(enableMenu=False)
+        self.box = self.getPlotItem().getViewBox()
+        self.box.setMouseEnabled(False, False)
+        self.box.disableAutoRange()
+        self.getPlotItem().hideButtons()
+        self.getPlotItem().setContentsMargins(0, 2, 6, 0)
+        self.setFrameShape(QFrame.Shape.NoFrame)
+        self.setMinimumSize(120, 60)
+        font = self.font()
+        font.setPointSizeF(font.pointSizeF() * 0.88)
+        for side in ("left", "bottom"):
+            self.getAxis(side).setStyle(tickFont=font, tickLength=3, hideOverlappingLabels=False)
+        self._follow_theme()
+        theme.changed.connect(self._follow_theme)
+
+    def _follow_theme(self) -> None:
+        self.setBackground(theme.colours.panel)
+        for side in ("left", "bottom"):
+            self.getAxis(side).setPen(theme.colours.border)
+            self.getAxis(side).setTextPen(theme.colours.muted)
+
+    def to_plot(self, position: QPointF) -> tuple[float, float]:
+        at = self.box.mapSceneToView(self.viewportTransform().inverted()[0].map(position))
+        return at.x(), at.y()
+
+    def to_pixels(self, x: float, y: float) -> QPointF:
+        position: QPointF = self.viewportTransform().map(self.box.mapViewToScene(QPointF(x, y)))
+        return position
+
+
+def amount(value: float, unit: str = "") -> str:
+    """A number to about three figures, with its unit."""
+    if abs(value) >= 1e7 or 0 < abs(value) < 1e-4:
+        return f"{value:.2g} {unit}".strip()
+    return (f"{value:,.0f} {unit}" if abs(value) >= 100 else f"{value + 0.0:.3g} {unit}").strip()
+
+
+def ticks_between(low: float, high: float, unit: str, most: int) -> list[tuple[float, str]]:
+    """Round numbers in game units, each with its place on an axis that runs from 0 to 1."""
+    least, span = min(low, high), abs(high - low)
+    if span <= max(abs(low) * 1e-9, 1e-12):
+        return [(0.5, amount(low, unit))]
+    power = 10.0 ** math.floor(math.log10(span / most))
+    step = next(power * n for n in (1, 2, 2.5, 5, 10) if span / (power * n) <= most)
+    first, last = math.ceil(least / step - 1e-9), math.floor((least + span) / step + 1e-9)
+    values = [n * step for n in range(first, last + 1)]
+    return [((v - low) / (high - low), f"{v + 0.0:.10g} {unit}".strip()) for v in values]
+
+
+@lru_cache(maxsize=256)
+def _outline(curve: Curve) -> tuple[tuple[float, float], ...]:
+    xs = np.linspace(0, 1, 41)
+    return tuple(zip(xs.tolist(), curve(xs).tolist(), strict=True))
+
+
+def draw_thumbnail(
+    painter: QPainter,
+    box: QRectF,
+    curve: Curve,
+    colour: str,
+    dot: tuple[float, float] | None = None,
+) -> None:
+    def place(x: float, y: float) -> QPointF:
+        return QPointF(box.left() + x * box.width(), box.bottom() - y * box.height())
+
+    line = [place(x, y) for x, y in _outline(curve)]
+    painter.save()
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    painter.setPen(Qt.PenStyle.NoPen)
+    painter.setBrush(faded(colour, 0.2))
+    painter.drawPolygon(QPolygonF([box.bottomLeft(), *line, box.bottomRight()]))
+    painter.setPen(QPen(QColor(colour), 1.4))
+    painter.drawPolyline(QPolygonF(line))
+    if dot:
+        painter.setPen(QPen(QColor(theme.colours.panel), 1))
+        painter.setBrush(QColor(theme.colours.text))
+        painter.drawEllipse(place(*dot), 3, 3)
+    painter.restore()
