@@ -1,9 +1,10 @@
 """What every map reader returns, and the helpers that they share."""
 
+import os
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -14,7 +15,7 @@ from shapely.geometry.base import BaseGeometry
 from ..errors import ProjectError
 from ..files import explain_invalid
 from ..geometry import polygons_in
-from ..maps import Map, MapItem, Ring, Shape
+from ..maps import Door, Map, MapItem, Ring, Route, Shape, Stop, Zone
 
 ITEM_LIMIT = 200_000  # shapes, waypoints and routes in one map
 VERTEX_LIMIT = 2_000_000
@@ -55,6 +56,7 @@ class MapFile:
     cell: float | None = None  # One tile, in the file's units.
     levels: tuple[str, ...] = ()  # Where the file holds several.
     level: str = ""
+    warnings: tuple[str, ...] = ()
     settings: Map | None = None  # The name and navigation, from a file that Mindyard wrote.
 
 
@@ -79,12 +81,40 @@ def parsed(kind: type[AnyRecord], document: Any, path: Path) -> AnyRecord:
 def sounds_solid(*names: str) -> bool:
     """Whether any of the names is like collision, walls, solid or obstacles."""
     for name in names:
-        words = re.findall(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+", name)
-        text = " ".join(words).lower()
-        denied = re.search(r"\b(no|non|not|without) ", text)
+        text = " ".join(_words(name))
+        denied = re.search(r"\b((no|non|not|without) |shadow|decor)", text)
         if not denied and re.search(r"\b(colli[sd]\w*|walls?|solids?|obstacles?)\b", text):
             return True
     return False
+
+
+def area_kind(name: str) -> type[Shape]:
+    """What a closed shape that is not solid becomes."""
+    return Door if _words(name)[-1:] in (["door"], ["doors"]) else Zone
+
+
+def _words(name: str) -> list[str]:
+    return [word.lower() for word in re.findall(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+", name)]
+
+
+def distinct(layers: list[Layer]) -> tuple[Layer, ...]:
+    """Number the layers whose name also stands for others, so that each can be chosen alone."""
+    uses = Counter(name for layer in layers for name in {layer.name, *layer.aliases})
+    seen: Counter[str] = Counter()
+    numbered = []
+    for layer in layers:
+        seen[layer.name] += 1
+        if uses[layer.name] > 1:
+            name = f"{layer.name} ({seen[layer.name]})"
+            layer = replace(layer, name=name, aliases=(layer.name, *layer.aliases))
+        numbered.append(layer)
+    return tuple(numbered)
+
+
+def beside(path: Path, reference: str) -> Path | None:
+    """The file that another refers to, if it is there and is an ordinary file."""
+    found = path.parent / reference.replace("\\", "/")
+    return found if os.path.isfile(found) else None  # noqa: PTH113 (Path's raises on odd names)
 
 
 class Namer:
@@ -118,5 +148,8 @@ def _ring(ring: BaseGeometry) -> Ring:
     return tuple((x, y) for x, y in shapely.get_coordinates(ring)[:-1].tolist())
 
 
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+def route_through(points: Ring, **fields: Any) -> Route:
+    """A loop if the line ends where it starts, and otherwise a route to walk back and forth."""
+    closed = len(points) > 2 and points[0] == points[-1]
+    stops = tuple(Stop(position=point) for point in (points[:-1] if closed else points))
+    return Route(stops=stops, mode="loop" if closed else "back and forth", **fields)

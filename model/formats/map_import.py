@@ -13,12 +13,12 @@ from pydantic import ValidationError
 from ..base import COORDINATE_LIMIT, Point
 from ..errors import ProjectError
 from ..maps import Map, MapItem, Navigation, Origin, Route, Shape, Waypoint
-from ..text_files import read_json
-from . import geojson, moving_ai
+from . import geojson, image, ldtk, moving_ai
+from .detection import MAP_SUFFIXES, detect, is_project
 from .map_file import ITEM_LIMIT, Layer, MapError, MapFile, Namer
+from .tiled import reading as tiled
 
-IMAGE_SUFFIXES = (".png", ".bmp", ".gif", ".jpg", ".jpeg", ".pbm", ".pgm", ".tif", ".tiff", ".webp")
-MAP_SUFFIXES = (".tmx", ".tmj", ".json", ".ldtk", ".ldtkl", ".geojson", ".map", *IMAGE_SUFFIXES)
+__all__ = ["MAP_SUFFIXES", "ImportedMap", "convert", "is_project", "open_map", "read_map"]
 
 
 @dataclass(frozen=True)
@@ -46,15 +46,27 @@ def open_map(path: Path, level: str = "") -> MapFile:
     """Read a file and find its layers. Where it holds several levels, take `level` or the first."""
     with _blaming(path):
         file = _open(path, level)
-    if level and level != file.level:
+    if level and not file.levels:
         raise ProjectError(f'{path}: has no level "{level}"; only LDtk files hold levels')
     return file
 
 
 def _open(path: Path, level: str) -> MapFile:
-    if path.suffix.lower() == ".map":
-        return moving_ai.read(path)
-    return geojson.read(path, read_json(path))
+    format, document = detect(path)
+    match format:
+        case "tiled":
+            return tiled.read(path, document)
+        case "ldtk":
+            return ldtk.read(path, document, level)
+        case "geojson":
+            return geojson.read(path, document)
+        case "moving ai":
+            return moving_ai.read(path)
+        case "image":
+            return image.read(path)
+    raise MapError(
+        f"is {'an SCXML chart' if format == 'scxml' else 'a Mindyard project'}, not a map file"
+    )
 
 
 def convert(
@@ -101,14 +113,14 @@ def _solid_layers(file: MapFile, wanted: Sequence[str] | None) -> tuple[str, ...
         return tuple(layer.name for layer in file.layers if layer.solid)
     chosen: set[str] = set()
     for name in wanted:
-        found = layers_called(file, name)
+        found = _layers_called(file, name)
         if not found:
             raise ProjectError(f'{file.path}: has no layer "{name}"; {_listing(file)}')
         chosen.update(found)
     return tuple(layer.name for layer in file.layers if layer.name in chosen)
 
 
-def layers_called(file: MapFile, name: str) -> list[str]:
+def _layers_called(file: MapFile, name: str) -> list[str]:
     """The layers that a name chooses. A layer's full name chooses only that layer."""
     loose = name.strip().casefold()
     return (
@@ -128,7 +140,8 @@ def _listing(file: MapFile) -> str:
 
 
 def _warnings(file: MapFile, map: Map) -> Iterator[str]:
-    if not map.obstacles and (file.layers or file.cell):
+    yield from file.warnings
+    if not map.obstacles and (file.layers or file.format != "GeoJSON"):
         yield f"Nothing in {file.path.name} was taken as solid; {_listing(file)}."
 
 

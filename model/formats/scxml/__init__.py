@@ -1,0 +1,1 @@
+"""Statecharts as W3C SCXML."""

@@ -1,0 +1,101 @@
+"""The outlines of Tiled's objects, and of tiles with their collision shapes."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from ..outlines import capsule, ellipse, rectangle, turned
+from .grids import Grid, IsometricGrid, Points
+from .records import MapObject, Tile, Tileset
+
+FLIP_X, FLIP_Y, FLIP_DIAGONAL, TURN_120 = (1 << bit for bit in (31, 30, 29, 28))
+TILE_BITS = TURN_120 - 1
+
+
+def is_closed(thing: MapObject) -> bool:
+    if thing.polygon is not None:
+        return len(thing.polygon) >= 3
+    is_open = thing.point or thing.polyline is not None or thing.text is not None
+    return not is_open and thing.width != 0 and thing.height != 0
+
+
+def points_of(thing: MapObject, grid: Grid) -> Points:
+    """The corners of a shape or a polyline, or the place of a point, as drawn."""
+    listed = thing.polygon or thing.polyline
+    if listed:
+        points = np.array([(point.x, point.y) for point in listed], np.float64)
+    elif is_closed(thing):
+        outline = ellipse if thing.ellipse else capsule if thing.capsule else rectangle
+        points = outline(thing.width, thing.height)
+    else:
+        points = np.zeros((1, 2))
+    position = np.array([thing.x, thing.y], np.float64)
+    pivot = grid.project(position)
+    return pivot + turned(grid.project(position + points) - pivot, thing.rotation)
+
+
+@dataclass
+class TileKind:
+    """One tile of a tileset."""
+
+    tileset: Tileset
+    tile: Tile
+
+    @cached_property
+    def size(self) -> Points:
+        tile, tileset = self.tile, self.tileset
+        width = tile.width or tile.imagewidth or tileset.tilewidth
+        height = tile.height or tile.imageheight or tileset.tileheight
+        return np.array([width or 1, height or 1], np.float64)
+
+    @property
+    def collision(self) -> list[MapObject]:
+        return self.tile.objectgroup.objects if self.tile.objectgroup else []
+
+    @cached_property
+    def shapes(self) -> list[Points]:
+        """Its closed collision shapes, from the top left of its picture."""
+        cell, grid, drop = self.tileset.grid, Grid(1, 1), np.zeros(2)
+        if cell.orientation == "isometric" and cell.height:
+            # They were drawn on one isometric cell at the foot of the picture.
+            grid, drop[1] = IsometricGrid(cell.width, cell.height, 1), self.size[1] - cell.height
+        return [points_of(each, grid) + drop for each in self.collision if is_closed(each)]
+
+    def placed(self, points: Points, flags: int, size: Points, hexagonal: bool = False) -> Points:
+        """Points of its picture, from the bottom left of the box of `size` that it is drawn in."""
+        scale = size / self.size
+        if self.tileset.fillmode == "preserve-aspect-fit":
+            scale = np.full(2, scale.min())
+        points = (points - self.size / 2) * scale
+        flips = np.array([-1 if flags & FLIP_X else 1, -1 if flags & FLIP_Y else 1])
+        if hexagonal:
+            degrees = 60 * bool(flags & FLIP_DIAGONAL) + 120 * bool(flags & TURN_120)
+            points = turned(points * flips, degrees)
+        elif flags & FLIP_DIAGONAL:
+            points, size = points[:, ::-1] * flips, size[::-1]
+        else:
+            points = points * flips
+        offset = np.array([self.tileset.tileoffset.x, self.tileset.tileoffset.y])
+        return np.asarray(points + size * np.array([0.5, -0.5]) + offset * scale)
+
+    def in_cell(self, flags: int, grid: Grid, hexagonal: bool) -> list[Points]:
+        """Its collision shapes, from the top left of the box round its cell."""
+        size = grid.size if self.tileset.tilerendersize == "grid" else self.size
+        foot = np.array([0, grid.size[1]])
+        return [self.placed(shape, flags, size, hexagonal) + foot for shape in self.shapes]
+
+    def as_object(self, thing: MapObject, grid: Grid) -> list[Points]:
+        """The collision shapes of a tile object or, with none, the box round its picture."""
+        size = np.array([thing.width or self.size[0], thing.height or self.size[1]])
+        anchor = self.tileset.objectalignment
+        if anchor == "unspecified":
+            anchor = "bottom" if isinstance(grid, IsometricGrid) else "bottomleft"
+        across = 0 if anchor.endswith("left") else 1 if anchor.endswith("right") else 0.5
+        up = 0 if anchor.startswith("bottom") else 1 if anchor.startswith("top") else 0.5
+        foot = size * np.array([-across, up])
+        pivot = grid.project(np.array([thing.x, thing.y], np.float64))
+        return [
+            pivot + turned(self.placed(shape, thing.gid, size) + foot, thing.rotation)
+            for shape in self.shapes or [rectangle(*self.size)]
+        ]
