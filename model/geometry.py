@@ -218,6 +218,21 @@ def open_space(layout: Layout, medium: Medium, radius: float) -> BaseGeometry:
     return free
 
 
+def regions_of(layout: Layout, radius: float) -> list[Polygon]:
+    """The connected parts of free space for a size class, the main one first.
+
+    That is the largest. But where walls are drawn round a level that has no floor, it is the
+    level and not the plane outside.
+    """
+    parts = polygons_in(open_space(layout, "movement", radius))
+    parts.sort(key=lambda part: -part.area)
+    if not layout.floors and len(parts) > 1:
+        x0, y0, x1, y1 = layout.bounds()
+        if parts[1].area > (x1 - x0) * (y1 - y0) / 3:
+            parts[:2] = parts[1], parts[0]
+    return parts
+
+
 def _blocks(obstacle: Obstacle, medium: Medium) -> bool:
     if medium == "sound":
         return obstacle.blocks_sound

@@ -3,47 +3,104 @@
 import math
 from typing import NamedTuple
 
-from ..arrays import Floats, Ints
-from .batch import Answers, Requests, Trip, serve
+import numpy as np
+from scipy.sparse import csr_array
+from scipy.sparse.csgraph import dijkstra
+
+from ..arrays import Floats
+from .batch import Answers, Desk, Requests, Trip, serve
 from .compiled import entry, inner
 from .frontier import NO_PARENT, Frontier, clear, improve, lowest_key, take
-from .graph import Graph, is_barred
+from .graph import Graph, is_barred, is_taut, sources_of
+from .landmarks import LANDMARKS, measure_landmarks
 from .links import GOAL, START, Links, link, write_route
 from .locate import distance
-from .mesh import Mesh
+from .mesh import Mesh, components
+
+
+class Compass(NamedTuple):
+    """What the estimate of the remaining length is made from."""
+
+    landmarks: Floats
+    # For each landmark, over the nodes that see the goal: the least of its distance plus the
+    # last leg, then the greatest of its distance less the last leg.
+    goal: Floats
 
 
 class AStar(NamedTuple):
     graph: Graph
     links: Links
     frontier: Frontier
-    greed: float  # The weight of the estimate: 1 for A*, 0 for Dijkstra.
+    compass: Compass
+    guided: bool  # Without the estimate, this is Dijkstra's search.
+
+
+def graph_landmarks(graph: Graph) -> Floats:
+    count = len(graph.points)
+    lengths = np.maximum(graph.length, np.finfo(float).tiny)  # Zero could be read as no edge.
+    ends = graph.target.astype(np.int32), graph.edge_start.astype(np.int32)
+    matrix = csr_array((lengths, *ends), shape=(count, count))
+    island = components(count, sources_of(graph), graph.target)
+    return measure_landmarks(island, lambda node: dijkstra(matrix, indices=node))
+
+
+def new_compass(landmarks: Floats) -> Compass:
+    return Compass(landmarks, np.empty((2, LANDMARKS)))
 
 
 @inner
-def search_graph(state: AStar, mesh: Mesh, trip: Trip, route: Floats) -> tuple[int, int]:
-    graph, links, frontier, greed = state
+def aim(compass: Compass, links: Links) -> None:
+    for mark in range(LANDMARKS):
+        least, greatest = math.inf, -math.inf
+        for index in range(links.counts[GOAL]):
+            node = links.nodes[GOAL, index]
+            least = min(least, compass.landmarks[node, mark] + links.lengths[GOAL, node])
+            greatest = max(greatest, compass.landmarks[node, mark] - links.lengths[GOAL, node])
+        compass.goal[0, mark], compass.goal[1, mark] = least, greatest
+
+
+@inner
+def estimate(compass: Compass, points: Floats, node: int, x: float, y: float) -> float:
+    """No more than the length from a node to the goal at (x, y)."""
+    rest = distance(points[node, 0], points[node, 1], x, y)
+    for mark in range(LANDMARKS):
+        here = compass.landmarks[node, mark]
+        rest = max(rest, max(compass.goal[0, mark] - here, here - compass.goal[1, mark]))
+    return rest
+
+
+@inner
+def _search(state: AStar, mesh: Mesh, trip: Trip, route: Floats) -> tuple[int, int]:
+    graph, links, frontier, compass, guided = state
     points, cost = graph.points, frontier.cost
     best, last, work = 0.0, NO_PARENT, 0
     if link(links, mesh, graph, trip):
         gx, gy = trip.goal_x, trip.goal_y
+        aim(compass, links)
         clear(frontier)
         for index in range(links.counts[START]):
             node = links.nodes[START, index]
             so_far = links.lengths[START, node]
-            rest = distance(points[node, 0], points[node, 1], gx, gy)
-            improve(frontier, node, NO_PARENT, so_far, so_far + greed * rest)
+            rest = estimate(compass, points, node, gx, gy) if guided else 0.0
+            improve(frontier, node, NO_PARENT, so_far, so_far + rest)
         best = math.inf
         while lowest_key(frontier) < best:
             node = take(frontier)
             work += 1
-            if cost[node] + links.lengths[GOAL, node] < best:
-                best, last = cost[node] + links.lengths[GOAL, node], node
+            here, parent = cost[node], frontier.parent[node]
+            if here + links.lengths[GOAL, node] < best:
+                best, last = here + links.lengths[GOAL, node], node
+            dx = points[node, 0] - (trip.start_x if parent == NO_PARENT else points[parent, 0])
+            dy = points[node, 1] - (trip.start_y if parent == NO_PARENT else points[parent, 1])
             for edge in range(graph.edge_start[node], graph.edge_start[node + 1]):
-                other, so_far = graph.target[edge], cost[node] + graph.length[edge]
-                if so_far < cost[other] and not is_barred(graph.doors, edge, links.words):
-                    rest = distance(points[other, 0], points[other, 1], gx, gy)
-                    improve(frontier, other, node, so_far, so_far + greed * rest)
+                other, so_far = graph.target[edge], here + graph.length[edge]
+                if (
+                    so_far < cost[other]
+                    and is_taut(graph, node, dx, dy, other)
+                    and not is_barred(graph.doors, edge, links.words)
+                ):
+                    rest = estimate(compass, points, other, gx, gy) if guided else 0.0
+                    improve(frontier, other, node, so_far, so_far + rest)
     if best == math.inf:
         return 0, work
     return write_route(route, trip, points, frontier.parent, last), work
@@ -51,12 +108,6 @@ def search_graph(state: AStar, mesh: Mesh, trip: Trip, route: Floats) -> tuple[i
 
 @entry
 def serve_astar(
-    state: AStar,
-    mesh: Mesh,
-    requests: Requests,
-    answers: Answers,
-    lists: Ints,
-    route: Floats,
-    row: int,
-) -> int:
-    return serve(search_graph, state, mesh, requests, answers, lists, route, row)
+    state: AStar, mesh: Mesh, requests: Requests, answers: Answers, desk: Desk, row: int, end: int
+) -> tuple[int, bool]:
+    return serve(_search, state, mesh, requests, answers, desk, row, end)

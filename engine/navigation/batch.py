@@ -4,13 +4,11 @@ import math
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-import numpy as np
-
 from ..arrays import Bools, Floats, Ints
 from .compiled import inner, template
 from .locate import distance, find_seats, nearest_open, nearest_reachable
 from .mesh import TOLERANCE, Mesh
-from .paths import DEFERRED, FOUND, GOAL_BLOCKED, START_BLOCKED, UNREACHABLE, Paths
+from .paths import DEFERRED, FOUND, GOAL_BLOCKED, START_BLOCKED, UNREACHABLE
 
 
 class Requests(NamedTuple):
@@ -21,6 +19,7 @@ class Requests(NamedTuple):
     masks: Ints  # Each request's row of `shut`.
     budget: Ints
     payers: Ints  # Each request's entry of `budget`.
+    smooth: bool  # Or else the grid's paths are given cell by cell.
 
 
 class Answers(NamedTuple):
@@ -46,30 +45,17 @@ class Trip(NamedTuple):
     goal_count: int
 
 
+class Desk(NamedTuple):
+    """Working memory for serving requests."""
+
+    lists: Ints  # Three lists of triangles.
+    route: Floats
+
+
 # Writes a trip's points into the last argument, from the goal back to the start. Gives their
-# number (0 if there is no way) and the work done.
+# number (0 if there is no way, or GIVE_UP) and the work done.
 Search = Callable[[Any, Mesh, Trip, Floats], tuple[int, int]]
-# A kernel that calls `serve` with one search.
-Server = Callable[[Any, Mesh, Requests, Answers, Ints, Floats, int], int]
-
-
-def answer(server: Server, state: Any, mesh: Mesh, requests: Requests, longest: int) -> Paths:
-    """Serve every request. No path that the search writes has more than `longest` points."""
-    count = len(requests.starts)
-    answers = Answers(
-        status=np.empty(count, np.int64),
-        lengths=np.empty(count),
-        offsets=np.zeros(count + 1, np.int64),
-        points=np.empty((longest + 32 * count, 2)),
-        work=np.zeros(count, np.int64),
-        short=np.zeros(count, np.bool_),
-    )
-    lists, route = np.empty((3, len(mesh.cover)), np.int64), np.empty((longest, 2))
-    row = 0
-    while (row := server(state, mesh, requests, answers, lists, route, row)) < count:
-        answers = answers._replace(points=np.concatenate([answers.points, answers.points]))
-    status, lengths, offsets, points, work, short = answers
-    return Paths(status, lengths, offsets, points[: offsets[-1]].copy(), work, short)
+GIVE_UP = -1  # This method cannot answer, and A* should.
 
 
 @template
@@ -79,24 +65,28 @@ def serve(
     mesh: Mesh,
     requests: Requests,
     answers: Answers,
-    lists: Ints,
-    route: Floats,
+    desk: Desk,
     row: int,
-) -> int:
-    """Answer from `row` on, until there may be no room for more points. Gives the next row."""
-    while row < len(requests.starts) and answers.offsets[row] + len(route) <= len(answers.points):
+    end: int,
+) -> tuple[int, bool]:
+    """Answer rows until `end`, until there may be no room for more points, or until the search
+    gives up. Gives the first row not answered, and whether it gave up on it."""
+    lists, route = desk
+    while row < end and answers.offsets[row] + len(route) <= len(answers.points):
         status, trip = _begin(mesh, requests, answers, lists, row)
         count = 0
         while status == FOUND:
             if _share_a_region(mesh, trip):
                 count, work = search(state, mesh, trip, route)
                 answers.work[row] += work
+                if count == GIVE_UP:
+                    return row, True
                 if count > 0:
                     break
             status, trip = _settle_for_less(mesh, requests, answers, lists, row, trip)
         _finish(requests, answers, row, status, route, count)
         row += 1
-    return row
+    return row, False
 
 
 _FREED, _REACHABLE = 1, 2  # How far a goal has been moved, while its row is being answered.
@@ -157,7 +147,7 @@ def _finish(
     first = end = answers.offsets[row]
     for index in range(count - 1, -1, -1):
         x, y = route[index, 0], route[index, 1]
-        while end - first >= 2:
+        while requests.smooth and end - first >= 2:
             ax, ay = (
                 points[end - 1, 0] - points[end - 2, 0],
                 points[end - 1, 1] - points[end - 2, 1],

@@ -2,11 +2,10 @@
 
 Python hands these all their memory. They can then do without reference counts, which on tuples of
 many arrays cost more than the arithmetic.
-
-numba's cache does not notice a changed callee in another file: after editing one, delete this
-folder's __pycache__.
 """
 
+import zlib
+from pathlib import Path
 from typing import cast
 
 import numba
@@ -14,8 +13,19 @@ import numba
 from ..kernel import Function
 
 
+def _edition() -> str:
+    """A checksum of this folder's source."""
+    sources = (file.read_bytes() for file in sorted(Path(__file__).parent.glob("*.py")))
+    return f"{zlib.crc32(b''.join(sources)):08x}"
+
+
+_EDITION = _edition()
+
+
 def entry(function: Function) -> Function:
     """Compile a function that Python calls: `kernel`, for code that allocates nothing."""
+    # numba names its cache file after the function, and overlooks changes to other files.
+    function.__qualname__ += f"_{_EDITION}"
     compiler = numba.njit(
         cache=True, nogil=True, error_model="numpy", _nrt=False, no_cfunc_wrapper=True
     )

@@ -81,3 +81,8 @@ def take(frontier: Frontier) -> int:
     heap[at], keys[at], place[node] = node, key, at
     place[first] = _OUTSIDE
     return first
+
+
+@inner
+def was_taken(frontier: Frontier, node: int) -> bool:
+    return bool(frontier.cost[node] < math.inf and frontier.place[node] == _OUTSIDE)

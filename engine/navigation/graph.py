@@ -29,6 +29,11 @@ class Graph(NamedTuple):
     doors: Ints  # (edges, words): a bit for each door that the edge enters.
 
 
+def sources_of(graph: Graph) -> Ints:
+    """The node that each edge leaves."""
+    return np.repeat(np.arange(len(graph.points)), np.diff(graph.edge_start))
+
+
 def build_graph(mesh: Mesh, door_count: int) -> Graph:
     node_of, points, walls, (tail, head) = _nodes(mesh)
     marks = _door_bits(mesh, door_count)
@@ -104,6 +109,17 @@ def is_tangent(walls: Floats, node: int, dx: float, dy: float) -> bool:
     b = dx * walls[node, 3] - dy * walls[node, 2]
     slack = STRAIGHT * (abs(dx) + abs(dy))
     return bool(min(a, b) >= -slack or max(a, b) <= slack)
+
+
+@inner
+def is_taut(graph: Graph, node: int, dx: float, dy: float, other: int) -> bool:
+    """Whether a path that reaches a node heading (dx, dy) bends round its walls, not away from
+    them, if it goes on to `other`."""
+    walls, points = graph.walls, graph.points
+    ex, ey = points[other, 0] - points[node, 0], points[other, 1] - points[node, 1]
+    inside = dx * (walls[node, 1] + walls[node, 3]) - dy * (walls[node, 0] + walls[node, 2])
+    size = abs(dx) + abs(dy)
+    return bool(inside * (dx * ey - dy * ex) >= -STRAIGHT * size * size * (abs(ex) + abs(ey)))
 
 
 @entry

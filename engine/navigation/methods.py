@@ -1,18 +1,114 @@
-"""The search methods by name."""
+"""The search methods by name: what each needs built, and running it on a batch of requests."""
 
-from .astar import AStar, serve_astar
-from .batch import Requests, answer
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ...model.maps import TABLE_LIMIT
+from ..arrays import Floats
+from .astar import AStar, graph_landmarks, new_compass, serve_astar
+from .batch import Answers, Desk, Requests
+from .districts import build_districts, no_districts
 from .frontier import new_frontier
+from .grid_search import GridSearch, flood, grid_landmarks, serve_grid
+from .idastar import IdaStar, serve_idastar
 from .links import new_links
+from .locate import triangle_list
+from .mesh import Mesh
 from .paths import Paths
 from .space import Space
+from .table import Table, build_table, serve_table
+
+METHODS = ("astar", "dijkstra", "idastar", "table", "grid", "hierarchical")
 
 
-def search(space: Space, method: str, requests: Requests) -> Paths:
-    graph = space.graph
-    greed = 0.0 if method == "dijkstra" else 1.0
-    state = space.scratch(
-        method,
-        lambda: AStar(graph, new_links(space.mesh, graph), new_frontier(len(graph.points)), greed),
+class Searcher(NamedTuple):
+    """A method ready to run in one thread."""
+
+    serve: Callable[[Any, Mesh, Requests, Answers, Desk, int, int], tuple[int, bool]]
+    state: Any
+    desk: Desk
+    points: Floats  # Room for the answers to an ordinary batch.
+
+
+def resolve(space: Space, method: str) -> str:
+    """The method that will do the work: "auto" chooses, and a table too large gives way to A*."""
+    if method == "auto":
+        return "grid" if space.layout.cost_zones else "astar"
+    if method not in METHODS:
+        raise ValueError(f'there is no method "{method}"; use auto, {", ".join(METHODS)}')
+    return "astar" if method == "table" and len(space.graph.points) > TABLE_LIMIT else method
+
+
+def search(space: Space, method: str, cell: float | None, requests: Requests) -> Paths:
+    main = _searcher(space, method, cell, requests.smooth)
+    count = len(requests.starts)
+    answers = Answers(
+        status=np.empty(count, np.int64),
+        lengths=np.empty(count),
+        offsets=np.zeros(count + 1, np.int64),
+        points=main.points,
+        work=np.zeros(count, np.int64),
+        short=np.zeros(count, np.bool_),
     )
-    return answer(serve_astar, state, space.mesh, requests, len(graph.points) + 2)
+    searcher, row, end = main, 0, count
+    while True:
+        serve, state, desk, _ = searcher
+        row, gave_up = serve(state, space.mesh, requests, answers, desk, row, end)
+        if row == count:
+            break
+        if gave_up:
+            searcher, end = _searcher(space, "astar", None, True), row + 1
+        elif row == end:
+            searcher, end = main, count
+        else:
+            answers = answers._replace(points=np.concatenate([answers.points, answers.points]))
+    status, lengths, offsets, points, work, short = answers
+    return Paths(status, lengths, offsets, points[: offsets[-1]].copy(), work, short)
+
+
+def _searcher(space: Space, method: str, cell: float | None, smooth: bool) -> Searcher:
+    def build() -> Searcher:
+        if method in ("grid", "hierarchical"):
+            serve, state = serve_grid, _on_grid(space, cell, method == "hierarchical", smooth)
+            longest = len(state.spare)
+        else:
+            serve, state = _on_graph(space, method)
+            longest = len(space.graph.points) + 2
+        desk = Desk(np.empty((3, len(space.mesh.cover)), np.int64), np.empty((longest, 2)))
+        return Searcher(serve, state, desk, np.empty((longest + 4096, 2)))
+
+    return space.scratch((method, cell, smooth), build)
+
+
+def _on_graph(space: Space, method: str) -> tuple[Any, Any]:
+    graph = space.graph
+    links, count = new_links(space.mesh, graph), len(graph.points)
+    if method == "table":
+        return serve_table, Table(graph, links, *space.once("table", lambda: build_table(graph)))
+    compass = new_compass(space.once("landmarks", lambda: graph_landmarks(graph)))
+    if method == "idastar":
+        lists = np.empty((3, count), np.int64)
+        return serve_idastar, IdaStar(graph, links, compass, np.empty(count), *lists)
+    return serve_astar, AStar(graph, links, new_frontier(count), compass, method == "astar")
+
+
+def _on_grid(space: Space, cell: float | None, hierarchical: bool, smooth: bool) -> GridSearch:
+    grid = space.grid(cell)
+    landmarks = space.once(("landmarks", cell), lambda: grid_landmarks(grid))
+    districts = no_districts()
+    if hierarchical:
+        districts = space.once(("districts", cell), lambda: build_districts(grid, landmarks, flood))
+    count = len(districts.landmarks)
+    return GridSearch(
+        grid=grid,
+        landmarks=landmarks,
+        frontier=new_frontier(len(grid.moves)),
+        seats=triangle_list(space.mesh),
+        spare=np.empty((len(grid.moves) + 2, 2)),
+        districts=districts,
+        district_frontier=new_frontier(count),
+        corridor=np.zeros(count, np.bool_),
+        smooth=smooth,
+    )

@@ -14,7 +14,7 @@ from .batch import Requests
 from .lines import clear_rows, slide_rows
 from .locate import free_rows, triangle_list
 from .mesh import Mesh
-from .methods import search
+from .methods import resolve, search
 from .paths import Paths
 from .space import Space
 from .view import view_outline
@@ -33,7 +33,8 @@ class Navigator:
 
     def __init__(self, map: Map) -> None:
         self.layout = layout_of(map)
-        self.settings = map.navigation
+        self.method: str = map.navigation.method
+        self.cell = map.navigation.cell
         self.doors = tuple(door.id for door in map.doors)
         self._as_they_start = np.array([[door.starts != "open" for door in map.doors]], np.bool_)
         self._spaces = lru_cache(SPACES_KEPT)(partial(Space, self.layout))
@@ -48,7 +49,8 @@ class Navigator:
         """Build all that agents of these radii need, so that no later call waits for it."""
         nowhere = np.empty((0, 2))
         for radius in radii:
-            self.find(nowhere, nowhere, radius)
+            for method in (self.method, "astar"):  # Every method can fall back on A*.
+                self.find(nowhere, nowhere, radius, method=method)
         self.space(medium="sight")
 
     def find(
@@ -71,8 +73,11 @@ class Navigator:
         With `nearest`, a goal that is blocked or out of reach gives way to the nearest point that
         can be reached. Without `smooth`, the grid gives cell centres.
         """
-        requests = self._requests(starts, goals, worlds, shut, budget, nearest)
-        paths = search(self.space(radius), method or self.settings.method, requests)
+        space = self.space(radius)
+        method = resolve(space, method or self.method)
+        smooth = bool(smooth) or method != "grid"
+        requests = self._requests(starts, goals, worlds, shut, budget, nearest, smooth)
+        paths = search(space, method, self.cell, requests)
         if budget is not None:
             budget[:] = requests.budget
         return paths
@@ -81,8 +86,8 @@ class Navigator:
         self, a: ArrayLike, b: ArrayLike, *, worlds: Ints | None = None, shut: Bools | None = None
     ) -> Floats:
         """How far a noise travels from a to b round what blocks sound; infinite if it cannot."""
-        requests = self._requests(a, b, worlds, shut, None, False)
-        return search(self.space(medium="sound"), "astar", requests).lengths
+        requests = self._requests(a, b, worlds, shut, None, False, True)
+        return search(self.space(medium="sound"), "astar", None, requests).lengths
 
     def nearest_free(
         self,
@@ -183,13 +188,15 @@ class Navigator:
         shut: Bools | None,
         budget: Ints | None,
         nearest: Bools | bool,
+        smooth: bool,
     ) -> Requests:
         tails, heads = _pairs(starts, goals)
         count = len(tails)
         funds = np.array([_ENDLESS] if budget is None else budget, np.int64)
         payers = _rows(count, None if budget is None else worlds, len(funds))
         settles = np.full(count, nearest, np.bool_)
-        return Requests(tails, heads, settles, *self._masks(count, worlds, shut), funds, payers)
+        shut, masks = self._masks(count, worlds, shut)
+        return Requests(tails, heads, settles, shut, masks, funds, payers, smooth)
 
 
 def _points(points: ArrayLike) -> Floats:

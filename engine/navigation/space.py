@@ -19,6 +19,7 @@ from ...model.geometry import (
 )
 from ...model.maps import Door
 from .graph import Graph, build_graph
+from .grid import Grid, build_grid
 from .mesh import Box, Mesh, build_mesh
 
 Built = TypeVar("Built")
@@ -52,6 +53,11 @@ class Space:
     @property
     def graph(self) -> Graph:
         return self.once("graph", lambda: build_graph(self.mesh, len(self.doors)))
+
+    def grid(self, cell: float | None) -> Grid:
+        return self.once(
+            ("grid", cell), lambda: build_grid(self.layout, self.radius, self.mesh, cell)
+        )
 
     def _door_area(self, door: Door) -> BaseGeometry:
         blocks = {"movement": True, "sight": door.blocks_sight, "sound": door.blocks_sound}

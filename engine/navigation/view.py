@@ -5,7 +5,7 @@ import math
 from ..arrays import Bools, Floats, Ints
 from .compiled import entry, inner
 from .locate import after, beyond, find_seats, nearest_on, within
-from .mesh import WALL, Mesh
+from .mesh import TOLERANCE, WALL, Mesh
 
 ARC_STEP = math.radians(3)
 PAST = 1e-7  # How far past a vertex, in radians, the sweep looks next.
@@ -33,6 +33,20 @@ def _look(
     return side, max(swing, 0.0)
 
 
+@inner
+def _off_the_walls(corners: Floats, seats: Ints, x: float, y: float) -> tuple[float, float]:
+    """An eye on a corner moves a hair down the middle of the open angle, to see along both walls."""
+    out_x = out_y = 0.0
+    for seat in seats:
+        for side in range(3 * seat, 3 * seat + 3):
+            ax, ay = corners[side, 0] - x, corners[side, 1] - y
+            bx, by = corners[after(side), 0] - x, corners[after(side), 1] - y
+            if ax * by - ay * bx > 0:
+                a, b = math.hypot(ax, ay), math.hypot(bx, by)
+                out_x, out_y = out_x + by / b - ay / a, out_y + ax / a - bx / b
+    return x + out_x * TOLERANCE / 4, y + out_y * TOLERANCE / 4
+
+
 @entry
 def view_outline(
     mesh: Mesh,
@@ -46,9 +60,10 @@ def view_outline(
     outline: Floats,
 ) -> int:
     """Sweep from the angle `first` to `last`. Counts every point, but writes only what fits."""
+    corners = mesh.corners
+    x, y = _off_the_walls(corners, seats[: find_seats(mesh, shut, x, y, seats)], x, y)
     if find_seats(mesh, shut, x, y, seats) == 0:
         return 0
-    corners = mesh.corners
     x, y = within(corners, seats[0], x, y)
     count, angle = 0, first
     while angle < last:
