@@ -109,13 +109,17 @@ def _explain(text: str, error: json.JSONDecodeError) -> str:
 
 
 def write_text(path: Path, text: str) -> None:
-    """Replace the file in one step: a reader finds the old text or the new, never a part."""
+    write_bytes(path, text.encode("utf-8", "backslashreplace"))
+
+
+def write_bytes(path: Path, data: bytes) -> None:
+    """Replace the file in one step: a reader finds the old file or the new, never a part."""
     real = path.resolve()  # A link stays a link.
     draft = real.with_name(f".{new_id()}.tmp")
     try:
         try:
             with draft.open("xb") as file:
-                file.write(text.encode("utf-8", "backslashreplace"))
+                file.write(data)
                 file.flush()
                 os.fsync(file.fileno())
             if real.exists():
