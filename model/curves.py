@@ -1,6 +1,7 @@
 """Response curves: how an input between 0 and 1 becomes a score between 0 and 1."""
 
 import math
+from functools import lru_cache
 from typing import Annotated, Any, Literal, get_args, overload
 
 import numpy as np
@@ -103,7 +104,8 @@ class Curve(Data):
 
     def _clamped(self, x: NDArray[np.float64]) -> NDArray[np.float64]:
         if self.kind == "points":
-            return np.clip(through_points(self.points, self.smooth, x), 0, 1)
+            knots = knots_of(self.points, self.smooth)
+            return np.clip([through(knots, 0, len(knots) - 1, value) for value in x.tolist()], 0, 1)
         x = 1 - x if self.backwards else x
         settings = KINDS.index(self.kind), self.slope, self.exponent, self.x_shift, self.y_shift
         return np.array([formula(*settings, value) for value in x.tolist()]).clip(0, 1)
@@ -112,27 +114,32 @@ class Curve(Data):
 FLAT = 1e-6  # Ends closer in height than this are level, and cannot be stretched apart.
 
 
-def through_points(
-    points: tuple[tuple[float, float], ...], smooth: bool, x: NDArray[np.float64]
-) -> NDArray[np.float64]:
-    """Lines or a monotone cubic through the points, level beyond the first and the last."""
+@lru_cache(maxsize=256)
+def knots_of(points: tuple[tuple[float, float], ...], smooth: bool) -> NDArray[np.float64]:
+    """For each point: x, y, and how far the line to the next bows at its start and its end."""
     # Rounding merges points so close together that the slope between them would overflow.
     heights = {round(px, 9): py for px, py in points} or {0.0: 0.0, 1.0: 1.0}
-    xs, ys = np.array(sorted(heights.items())).T
-    if len(xs) == 1:
-        return np.full(len(x), ys[0])
-    x = np.clip(x, xs[0], xs[-1])
-    piece = np.clip(np.searchsorted(xs, x, side="right") - 1, 0, len(xs) - 2)
-    widths, rises = np.diff(xs), np.diff(ys)
-    t = (x - xs[piece]) / widths[piece]
-    y: NDArray[np.float64] = ys[piece] + t * rises[piece]
-    if not smooth:
-        return y
-    # The harmonic mean of neighbouring slopes, 0 at a peak, keeps every piece monotone.
-    slopes = rises / widths
-    product, total = slopes[:-1] * slopes[1:], slopes[:-1] + slopes[1:]
-    inner = np.divide(2 * product, total, out=np.zeros_like(product), where=product > 0)
-    tangents = np.concatenate([slopes[:1], inner, slopes[-1:]])
-    leaving, arriving = tangents[piece] - slopes[piece], tangents[piece + 1] - slopes[piece]
-    y += widths[piece] * t * (1 - t) * ((1 - t) * leaving - t * arriving)
+    knots = np.zeros((len(heights), 4))
+    knots[:, :2] = sorted(heights.items())
+    if smooth and len(knots) > 2:
+        # The harmonic mean of neighbouring slopes, 0 at a peak, keeps every piece monotone.
+        widths = np.diff(knots[:, 0])
+        slopes = np.diff(knots[:, 1]) / widths
+        product, total = slopes[:-1] * slopes[1:], slopes[:-1] + slopes[1:]
+        inner = np.divide(2 * product, total, out=np.zeros_like(product), where=product > 0)
+        tangents = np.concatenate([slopes[:1], inner, slopes[-1:]])
+        knots[:-1, 2] = (tangents[:-1] - slopes) * widths
+        knots[:-1, 3] = (tangents[1:] - slopes) * widths
+    return knots
+
+
+def through(knots: NDArray[np.float64], first: int, last: int, x: float) -> float:
+    """The height of the curve through these knots, level beyond both ends. Compiled as well."""
+    n = first
+    while n < last and knots[n + 1, 0] <= x:
+        n += 1
+    y: float = knots[n, 1]
+    if n < last and x > knots[n, 0]:
+        t = (x - knots[n, 0]) / (knots[n + 1, 0] - knots[n, 0])
+        y += t * (knots[n + 1, 1] - y) + t * (1 - t) * ((1 - t) * knots[n, 2] - t * knots[n, 3])
     return y

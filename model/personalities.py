@@ -1,6 +1,6 @@
 """Personalities: options and considerations as an archetype's overrides make them."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, TypeVar
 
 from .archetypes import Archetype, Override, body_of
@@ -20,6 +20,16 @@ def overrides_on(node_id: str, overrides: Iterable[Override]) -> dict[str, Overr
     """Those that concern a node, by the rest of their path; a whole curve before its numbers."""
     split = ((*override.path.partition("."), override) for override in overrides)
     return dict(sorted({rest: one for owner, _, rest, one in split if owner == node_id}.items()))
+
+
+def spelled_out(overrides: Sequence[Override]) -> Iterator[Override]:
+    """In the order in which they apply: each whole curve with its own numbers, then the rest."""
+    for whole in overrides:
+        if isinstance(whole.value, Curve):
+            yield whole
+            for name in CURVE_NUMBERS:
+                yield Override(path=f"{whole.path}.{name}", value=getattr(whole.value, name))
+    yield from (override for override in overrides if not isinstance(override.value, Curve))
 
 
 def overridden(node: Tuned, overrides: Iterable[Override]) -> Tuned:

@@ -90,7 +90,8 @@ class CurvePanel(QWidget):
             for name in CURVE_NUMBERS
         }
         self._captions = {name: plain_label(_CAPTIONS[name], "muted") for name in CURVE_NUMBERS}
-        self.smooth = QCheckBox("Smooth", toolTip=tip(_help("smooth")))
+        self.smooth = QCheckBox("Smooth")
+        self.smooth.setToolTip(tip(_help("smooth")))
         self.smooth.clicked.connect(
             lambda on: self.reshape("Change curve", lambda c: c.but(smooth=on))
         )

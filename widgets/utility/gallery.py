@@ -31,7 +31,10 @@ class Gallery(QMenu):
         self.aboutToShow.connect(self._draw)
 
     def _button(self, preset: Preset) -> QToolButton:
-        button = QToolButton(text=preset.name, toolTip=preset.use, autoRaise=True, iconSize=PICTURE)
+        button = QToolButton(autoRaise=True)
+        button.setText(preset.name)
+        button.setToolTip(preset.use)
+        button.setIconSize(PICTURE)
         button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextUnderIcon)
         button.setIcon(self._picture(preset.curve))
         button.setMinimumWidth(self.fontMetrics().horizontalAdvance("Slightly prefer more") + 20)

@@ -43,7 +43,8 @@ def action(
 
 
 def button(does: QAction, caption: str = "") -> QToolButton:
-    made = QToolButton(autoRaise=True, iconSize=QSize(17, 17))
+    made = QToolButton(autoRaise=True)
+    made.setIconSize(QSize(17, 17))
     made.setFocusPolicy(Qt.FocusPolicy.TabFocus)
     if caption:
         does.setIconText(caption)
@@ -71,7 +72,9 @@ class Choice(QComboBox):
     """A drop-down that long names do not widen, and that the wheel passes over."""
 
     def __init__(self, name: str, letters: int = 6) -> None:
-        super().__init__(accessibleName=name, toolTip=tip(name), minimumContentsLength=letters)
+        super().__init__(minimumContentsLength=letters)
+        self.setAccessibleName(name)
+        self.setToolTip(tip(name))
         self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self._offered: list[tuple[str, str]] = []

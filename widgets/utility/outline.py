@@ -32,7 +32,9 @@ Index = QModelIndex | QPersistentModelIndex
 
 class Outline(QTreeWidget):
     def __init__(self, tuning: Tuning) -> None:
-        super().__init__(headerHidden=True, indentation=13, uniformRowHeights=True)
+        super().__init__()
+        self.setHeaderHidden(True)
+        self.setIndentation(13)
         self.tuning, self.document = tuning, tuning.document
         self.rows: dict[str, QTreeWidgetItem] = {}
         self.scores: dict[str, float] = {}  # by option
