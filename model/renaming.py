@@ -1,6 +1,6 @@
 """Renaming things, and finding where they are used."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 
 from .base import Named, Node
 from .brains import Brain, Parameter, Variable
@@ -54,17 +54,29 @@ def reworded(
     return rewrite(convert(root), convert)
 
 
-def usages(project: Project, node_id: str, catalogue: Catalogue) -> list[Node]:
-    """The nodes elsewhere that refer to this one or to something in it, by id or by name."""
-    node = get(project, node_id, Node)
-    inside = {part.id for part in walk(node)}
-    users = {user.id: user for user in walk(project) if inside.intersection(referred_to(user))}
-    if isinstance(node, Named):
-        for user in walk(_reach(project, node)):
-            for slot in slots(project, user, catalogue):
-                if any(_mentions(slot.text, node, catalogue)):
-                    users[user.id] = user
-    return [user for user in users.values() if user.id not in inside]
+def usages(project: Project, node_ids: str | Iterable[str], catalogue: Catalogue) -> list[Node]:
+    """The nodes elsewhere that refer to these or to something in them, by id or by name."""
+    ids = [node_ids] if isinstance(node_ids, str) else node_ids
+    inside = {part.id: part for one in ids for part in walk(get(project, one, Node))}
+    nameable = {"Variable", "Parameter"}
+    nameable |= {p.names for function in catalogue.functions.values() for p in function.params}
+    by_name: dict[str, list[Named]] = {}
+    for part in inside.values():
+        if isinstance(part, Named) and type(part).__name__ in nameable:
+            by_name.setdefault(part.name, []).append(part)
+
+    def uses(user: Node) -> bool:
+        return any(one in inside for one in referred_to(user)) or any(
+            _reach(project, named) in (project, _reach(project, user))
+            and any(_mentions(slot.text, named, catalogue))
+            for slot in (slots(project, user, catalogue) if by_name else ())
+            for token in tokenize(slot.text)
+            for named in by_name.get(
+                unquote(token.text) if token.kind == "text" else token.text, ()
+            )
+        )
+
+    return [user for user in walk(project) if user.id not in inside and uses(user)]
 
 
 def _reach(project: Project, node: Node) -> Node:

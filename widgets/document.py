@@ -26,6 +26,7 @@ PROBLEMS_DELAY_MS = 250
 
 class Document(QObject):
     changed = Signal()  # `project` is another object; compare parts by identity to see what changed
+    settled = Signal()  # an edit or a gesture is over, or was undone; for what is slow to update
     replaced = Signal()  # another project was opened; `changed` follows
     file_changed = Signal()  # the path, or whether there are unsaved edits
     selection_changed = Signal()
@@ -40,6 +41,7 @@ class Document(QObject):
         self.path: Path | None = None
         self.selection: tuple[str, ...] = ()
         self.problems: list[Problem] = []
+        self.refusal = ""  # why the last edit that was refused could not be made
         self.catalogue = CATALOGUE
         self.undo_stack = QUndoStack(self)
         self.undo_stack.cleanChanged.connect(self.file_changed)
@@ -57,6 +59,7 @@ class Document(QObject):
         self.replaced.emit()
         for signal in (self.changed, self.scenario_changed, self.selection_changed):
             signal.emit()
+        self.settled.emit()
         self.problems_changed.emit()
         self.file_changed.emit()
 
@@ -66,6 +69,10 @@ class Document(QObject):
         self.path = path
         self.undo_stack.setClean()
         self.file_changed.emit()
+
+    @property
+    def title(self) -> str:
+        return self.path.name.removesuffix(files.SUFFIX) if self.path else self.project.name
 
     @property
     def modified(self) -> bool:
@@ -108,7 +115,8 @@ class Document(QObject):
         try:
             project = edit(before[0])
         except ValueError as error:
-            self.message.emit(_reason(error))
+            self.refusal = _reason(error)
+            self.message.emit(self.refusal)
             return False
         self._before_gesture = before
         self._show(project, self.selection)
@@ -124,6 +132,8 @@ class Document(QObject):
         selection = self.selection if select is None else tuple(select)
         if before and before[0] is not self.project:
             self.undo_stack.push(_Step(self, text, before, (self.project, selection), merge))
+        elif before:
+            self.settled.emit()
         self.select(selection)
 
     def cancel(self) -> None:
@@ -131,6 +141,7 @@ class Document(QObject):
         before, self._before_gesture = self._before_gesture, None
         if before:
             self._show(*before)
+            self.settled.emit()
 
     def select(self, node_ids: Iterable[str]) -> None:
         self._show(self.project, tuple(node_ids))
@@ -140,8 +151,9 @@ class Document(QObject):
 
     def reveal(self, node_id: str) -> None:
         """Select a node, and ask the window to show it."""
-        self.select([node_id])
-        self.reveal_requested.emit(node_id)
+        if node_id in index(self.project):
+            self.select([node_id])
+            self.reveal_requested.emit(node_id)
 
     @property
     def scenario(self) -> Scenario | None:
@@ -197,6 +209,7 @@ class _Step(QUndoCommand):
     def _go(self, view: _View) -> None:
         self.document._before_gesture = None
         self.document._show(*view)
+        self.document.settled.emit()
 
     def id(self) -> int:
         return 1 if self.merge else -1

@@ -31,6 +31,10 @@ class Editor(QWidget):
     def paste(self, nodes: Sequence[Node]) -> None:
         """Add copies of those of `nodes` that belong in this editor. Duplicate uses this too."""
 
+    def delete(self) -> bool:
+        """Delete something that is not a node, such as a vertex. False deletes the selection."""
+        return False
+
     def start_renaming(self) -> bool:
         """Rename the selection in place. If this returns False, the inspector does it."""
         return False

@@ -1,12 +1,19 @@
 """Running the open project: play, pause, step, speed, and whom the panels watch."""
 
+from collections.abc import Callable
+from functools import partial
 from time import perf_counter
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
-from ..model.scenarios import Agent
+from ..model.archetypes import body_of
+from ..model.maps import Map
+from ..model.project import Project
+from ..model.scenarios import Agent, Scenario
+from ..model.tree import find
 from .document import Document
+from .preparation import Compiler, Worker
 
 if TYPE_CHECKING:
     from ..engine.simulation import Simulation
@@ -16,50 +23,78 @@ SLICE_SECONDS = 0.012  # of each frame may go to simulating; the rest keeps the 
 
 
 class Playback(QObject):
+    """With `background`, whatever is slow happens elsewhere and a run starts when it is ready."""
+
     advanced = Signal()  # `simulation` has stepped, taken an edit, or been made or dropped
-    state_changed = Signal()  # `playing`, `speed` or `seed`
+    state_changed = Signal()  # `playing`, `speed`, `seed` or `busy`
     watched_changed = Signal()
 
-    def __init__(self, document: Document, parent: QObject | None = None) -> None:
+    def __init__(
+        self, document: Document, parent: QObject | None = None, background: bool = False
+    ) -> None:
         super().__init__(parent)
-        self.document = document
+        self.document, self.background = document, background
         self.simulation: Simulation | None = None  # None until the first play or step
         self.speed = 1.0
         self.seed = 0
         self.watched: int | None = None  # an agent's id in the simulation
+        self.compiler = Compiler(self)
+        self._worker = Worker(self)
+        self._given = document.project  # what the simulation has been handed
+        self._waiting: Callable[[], None] | None = None  # what to do once there is a simulation
+        self._resets = 0
         self._owed = self._last_frame = 0.0
         self._timer = QTimer(self, interval=FRAME_MS, timerType=Qt.TimerType.PreciseTimer)
         self._timer.timeout.connect(self._frame)
+        self.compiler.changed.connect(self._proceed)
         document.replaced.connect(self.reset)
         document.scenario_changed.connect(self.reset)
         document.changed.connect(self._take_edit)
+        document.settled.connect(self._proceed)
         document.selection_changed.connect(self._watch_selection)
 
     @property
     def playing(self) -> bool:
-        return self._timer.isActive()
+        """Also while Play waits for the run to be ready."""
+        return self._timer.isActive() or self._waiting == self._run
+
+    @property
+    def busy(self) -> str:
+        """What is being prepared, in words; "" if nothing is."""
+        if self.compiler.running:
+            return "Compiling the engine"
+        return "Preparing the map" if self._worker.busy else ""
 
     def play(self) -> None:
-        if self._start():
-            self._owed, self._last_frame = 0.0, perf_counter()
-            self._timer.start()
-            self.state_changed.emit()
+        if self.simulation and self.simulation.finished:
+            self.reset()
+        self._when_ready(self._run)
 
     def pause(self) -> None:
+        self._waiting = None
         self._timer.stop()
         self.state_changed.emit()
 
+    def toggle(self) -> None:
+        if self.playing:
+            self.pause()
+        else:
+            self.play()
+
     def step(self, ticks: int = 1) -> None:
         self.pause()
-        if simulation := self._start():
-            simulation.step(ticks)
-            self.advanced.emit()
+        self._when_ready(partial(self._advance, ticks))
 
     def reset(self) -> None:
-        self.pause()
+        self._resets += 1
         self.simulation = self.watched = None
+        self.pause()
         self.advanced.emit()
         self.watched_changed.emit()
+
+    def shut_down(self) -> None:
+        self.reset()
+        self.compiler.stop()
 
     def set_speed(self, speed: float) -> None:
         self.speed = speed
@@ -79,15 +114,74 @@ class Playback(QObject):
         agents = self.simulation.agents_with(brain_id) if self.simulation else []
         return self.watched if self.watched in agents else next(iter(agents), None)
 
-    def _start(self) -> "Simulation | None":
-        from ..engine.simulation import Simulation  # numba would slow the window's start
+    def _when_ready(self, then: Callable[[], None]) -> None:
+        if self.document.scenario is None:
+            self.document.message.emit("There is nothing to play: add a scenario first.")
+            return
+        self._waiting = then
+        self._proceed()
 
-        scenario = self.document.scenario
-        if self.simulation is None and scenario is not None:
-            self.simulation = Simulation(self.document.project, scenario.id, self.seed)
-            self._watch_selection()
+    def _proceed(self) -> None:
+        """Take the next step towards a simulation that is running the project as it stands."""
+        project, scenario = self.document.project, self.document.scenario
+        if self.simulation and self._waiting:
+            then, self._waiting = self._waiting, None
+            then()
+        elif self._worker.busy or scenario is None:
+            pass
+        elif self._waiting and self.background and not self.compiler.done:
+            self.compiler.start()
+        elif self._waiting:
+            self._prepare(project, partial(_simulate, project, scenario.id, self.seed))
+        elif self.simulation and self._given is not project and not self.document.in_gesture:
+            self._prepare(project, partial(self.simulation.prepare, project))
+        self.state_changed.emit()
+
+    def _prepare(self, project: Project, work: Callable[[], Any]) -> None:
+        if self.background:
+            self._worker.run(work, partial(self._prepared, project, self._resets))
+        else:
+            self._prepared(project, self._resets, work)
+
+    def _prepared(self, project: Project, resets: int, result: Callable[[], Any]) -> None:
+        try:
+            if resets == self._resets and self.simulation:
+                result()
+                self._hand_over(project.model_copy(update={"brains": self._given.brains}))
+            elif resets == self._resets:
+                self.simulation, self._given = result(), project
+                self._watch_selection()
+                self.advanced.emit()
+            self._take_edit()
+        except Exception:
+            self.reset()
+            raise
+        self._proceed()
+
+    def _take_edit(self) -> None:
+        """Brains go in at once. Whatever needs new paths waits for `_proceed` to prepare them."""
+        project, scenario = self.document.project, self.document.scenario
+        if self.simulation is None or scenario is None or project is self._given:
+            return
+        if _same_ground(project, self._given, scenario.id):
+            self._hand_over(project)
+        elif project.brains is not self._given.brains:
+            self._hand_over(self._given.model_copy(update={"brains": project.brains}))
+
+    def _hand_over(self, project: Project) -> None:
+        if self.simulation:
+            self._given = project
+            self.simulation.edit(project)
             self.advanced.emit()
-        return self.simulation
+
+    def _run(self) -> None:
+        self._owed, self._last_frame = 0.0, perf_counter()
+        self._timer.start()
+
+    def _advance(self, ticks: int) -> None:
+        if self.simulation:
+            self.simulation.step(ticks)
+            self.advanced.emit()
 
     def _frame(self) -> None:
         simulation, now = self.simulation, perf_counter()
@@ -97,20 +191,37 @@ class Playback(QObject):
         self._last_frame = now
         if self._owed < 1:
             return
-        while self._owed >= 1 and perf_counter() - now < SLICE_SECONDS:
-            simulation.step()
-            self._owed -= 1
+        try:
+            while self._owed >= 1 and perf_counter() - now < SLICE_SECONDS:
+                simulation.step()
+                self._owed -= 1
+        except Exception:
+            self.pause()  # The window reports it; left playing, it would do so every frame.
+            raise
         self._owed = min(self._owed, 1.0)  # A slow machine runs slowly; it does not fall behind.
         self.advanced.emit()
         if simulation.finished:
             self.pause()
 
-    def _take_edit(self) -> None:
-        if self.simulation is not None:
-            self.simulation.edit(self.document.project)
-            self.advanced.emit()
-
     def _watch_selection(self) -> None:
         placed = self.document.selected(Agent)
         if placed and self.simulation:
             self.watch(self.simulation.agent_placed_as(placed[0].id))
+
+
+def _simulate(project: Project, scenario_id: str, seed: int) -> "Simulation":
+    from ..engine.simulation import Simulation  # numba would slow the window's start
+
+    return Simulation(project, scenario_id, seed)
+
+
+def _same_ground(one: Project, other: Project, scenario_id: str) -> bool:
+    """Whether the scenario has the very same map in both, and agents of the same sizes."""
+
+    def ground(project: Project) -> tuple[int, set[float]]:
+        scenario = find(project, scenario_id, Scenario) or Scenario()
+        archetypes = {agent.archetype for agent in scenario.agents}
+        sizes = {body_of(project.archetypes, archetype).radius for archetype in archetypes}
+        return id(find(project, scenario.map, Map)), sizes
+
+    return ground(one) == ground(other)

@@ -7,6 +7,8 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QColor, QIcon, QPalette
 from PySide6.QtWidgets import QApplication
 
+from .style import MARKS, style_sheet
+
 
 @dataclass(frozen=True)
 class Colours:
@@ -80,8 +82,12 @@ class Theme(QObject):
     def apply(self, colours: Colours) -> None:
         self.colours = colours
         self.ink.setRgb(QColor(colours.text).rgb())
-        QApplication.setStyle("Fusion")
-        QApplication.setPalette(_palette(colours))
+        application = QApplication.instance()
+        assert isinstance(application, QApplication)
+        if not application.styleSheet():
+            application.setStyle("Fusion")
+        application.setPalette(_palette(colours))
+        application.setStyleSheet(style_sheet(vars(colours)))
         self.changed.emit()
 
 
@@ -92,6 +98,10 @@ def icon(name: str) -> QIcon:
     """A Material Design icon that takes the palette's text colour whenever it is drawn."""
     drawn: QIcon = qtawesome.icon(f"mdi6.{name}", color=theme.ink, color_disabled=("#808894", 120))
     return drawn
+
+
+def logo() -> QIcon:
+    return QIcon(str(MARKS / "logo.svg"))
 
 
 def faded(colour: str | QColor, opacity: float) -> QColor:

@@ -7,6 +7,7 @@ from gestures import Gestures
 from PySide6.QtCore import QEvent, QSettings, Qt
 from PySide6.QtWidgets import QApplication
 
+from mindyard.widgets import dialogs
 from mindyard.widgets.document import Document
 from mindyard.widgets.playback import Playback
 from mindyard.widgets.theme import DARK, theme
@@ -48,3 +49,27 @@ def playback(document):
 @pytest.fixture
 def gestures(qtbot):
     return Gestures(qtbot)
+
+
+class Answers(list):
+    """What the user will reply to dialogs, in order. `shown` gathers what the dialogs said."""
+
+    def __init__(self):
+        self.shown = []
+
+    def ask(self, parent, *words, **_):
+        self.tell(parent, *words)
+        assert self, f"an unexpected question: {words}"
+        return self.pop(0)
+
+    def tell(self, parent, *words):
+        self.shown.append("\n".join(map(str, words)))
+
+
+@pytest.fixture
+def answers(monkeypatch):
+    replies = Answers()
+    for name in ("ask", "file_to_open", "file_to_save"):
+        monkeypatch.setattr(dialogs, name, replies.ask)
+    monkeypatch.setattr(dialogs, "tell", replies.tell)
+    return replies

@@ -1,1 +1,1 @@
-from qt_fixtures import document, gestures, playback, tidy_desktop  # noqa: F401
+from qt_fixtures import answers, document, gestures, playback, tidy_desktop  # noqa: F401

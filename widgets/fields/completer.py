@@ -29,7 +29,7 @@ class Completer(QCompleter):
     def offered(self) -> list[Suggestion]:
         return self._suggestions if self._list.isVisible() else []
 
-    def offer(self, suggestions: list[Suggestion]) -> None:
+    def offer(self, suggestions: list[Suggestion], pick_first: bool = True) -> None:
         self._suggestions = suggestions
         field = self.widget()
         if not suggestions or field is None:
@@ -39,7 +39,11 @@ class Completer(QCompleter):
         area = field.rect()
         area.setWidth(max(area.width(), WIDTH))
         self.complete(area)
-        self._list.setCurrentIndex(self.completionModel().index(0, 0))
+        self._list.setCurrentIndex(self.completionModel().index(0 if pick_first else -1, 0))
+
+    @property
+    def picked(self) -> bool:
+        return self._list.currentIndex().isValid()
 
     def accept(self) -> None:
         self._take(self._list.currentIndex())

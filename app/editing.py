@@ -1,0 +1,74 @@
+"""The Edit menu: each command goes to the panel or the editor that it is meant for."""
+
+from ..model.base import Node
+from ..model.project import Project
+from ..model.tree import index
+from ..widgets import commands
+from ..widgets.document import Document
+from ..widgets.inspector.panel import Inspector
+from ..widgets.panels.project_tree import ProjectTree
+from .workspace import Workspace
+
+
+class Editing:
+    def __init__(
+        self, document: Document, workspace: Workspace, tree: ProjectTree, inspector: Inspector
+    ) -> None:
+        self.document, self.workspace = document, workspace
+        self.tree, self.inspector = tree, inspector
+
+    def undo(self) -> None:
+        if self.document.in_gesture:
+            self.document.cancel()
+        else:
+            self.document.undo_stack.undo()
+
+    def redo(self) -> None:
+        self.document.cancel()
+        self.document.undo_stack.redo()
+
+    def copy(self) -> None:
+        commands.copy_selection(self.document)
+
+    def cut(self) -> None:
+        if commands.copy_selection(self.document):
+            commands.delete_selection(self.document, self.workspace)
+
+    def paste(self) -> None:
+        document, editor, nodes = self.document, self.workspace.editor, commands.copied_nodes()
+        before = document.project
+        if editor and nodes:
+            editor.paste(nodes)
+        near = next(iter(document.selection), self.workspace.subject)
+        if document.project is before and not commands.paste_near(document, nodes, near):
+            document.message.emit("There is nothing on the clipboard that belongs here.")
+
+    def duplicate(self) -> None:
+        document, editor = self.document, self.workspace.editor
+        before, nodes = document.project, commands.outermost(document.project, document.selection)
+        if editor and nodes and not self._are_top_level(nodes):
+            editor.paste(nodes)
+        if document.project is before:
+            commands.duplicate_in_place(document, nodes)
+            if self._are_top_level(copies := document.selected(Node)):
+                document.reveal(copies[0].id)
+
+    def delete(self) -> None:
+        editor = self.workspace.editor
+        if self.tree.hasFocus() or not (editor and editor.delete()):
+            commands.delete_selection(self.document, self.workspace)
+
+    def select_all(self) -> None:
+        if editor := self.workspace.editor:
+            editor.select_all()
+
+    def rename(self) -> None:
+        editor = self.workspace.editor
+        if self.tree.hasFocus() and self.tree.start_renaming():
+            return
+        if not (editor and editor.start_renaming()):
+            self.inspector.start_renaming()
+
+    def _are_top_level(self, nodes: list[Node]) -> bool:
+        places = index(self.document.project)
+        return bool(nodes) and all(isinstance(places[n.id].parent, Project) for n in nodes)

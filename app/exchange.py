@@ -1,0 +1,136 @@
+"""File > Import and Export, and files dropped on the window.
+
+The formats are imported when they are used, so that the window opens sooner.
+"""
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from ..model.base import Named
+from ..model.brains import Brain
+from ..model.errors import ProjectError
+from ..model.formats.detection import MAP_SUFFIXES, is_chart, is_project
+from ..model.maps import Map
+from ..model.project import Project
+from ..model.text_files import write_text
+from ..model.tree import enclosing
+from ..widgets import dialogs
+from .project_file import ProjectFile
+from .workspace import Workspace
+
+MOST_LISTED = 12
+
+
+class Export(NamedTuple):
+    title: str
+    of: type[Map] | type[Brain]
+    suffix: str
+    write: Callable[[Project, Any, Path], None]
+
+
+def _geojson(project: Project, level: Map, path: Path) -> None:
+    from ..model.formats.geojson import dumps
+
+    write_text(path, dumps(level))
+
+
+def _map_picture(project: Project, level: Map, path: Path) -> None:
+    from ..model.formats.svg import dumps
+
+    agents = next((s.agents for s in project.scenarios if s.map == level.id), ())
+    write_text(path, dumps(level, agents))
+
+
+def _scxml(project: Project, brain: Brain, path: Path) -> None:
+    from ..model.formats.scxml.writing import dumps
+
+    write_text(path, dumps(project, brain))
+
+
+def _mermaid(project: Project, brain: Brain, path: Path) -> None:
+    from ..model.formats.mermaid import dumps
+
+    write_text(path, dumps(project, brain))
+
+
+def _chart_picture(project: Project, brain: Brain, path: Path) -> None:
+    from ..widgets.chart.picture import save_chart_picture
+
+    save_chart_picture(project, brain, path)
+
+
+EXPORTS = (
+    Export("Map as GeoJSON", Map, ".geojson", _geojson),
+    Export("Map as SVG", Map, ".svg", _map_picture),
+    Export("Chart as SCXML", Brain, ".scxml", _scxml),
+    Export("Chart as Mermaid", Brain, ".mmd", _mermaid),
+    Export("Chart as SVG", Brain, ".svg", _chart_picture),
+    Export("Chart as PNG", Brain, ".png", _chart_picture),
+)
+
+
+class Exchange:
+    def __init__(self, file: ProjectFile, workspace: Workspace) -> None:
+        self.file, self.workspace = file, workspace
+        self.document, self.window = file.document, file.window
+
+    def import_(self) -> None:
+        patterns = " ".join(f"*{suffix}" for suffix in (*MAP_SUFFIXES, ".scxml"))
+        kinds = f"Maps and charts ({patterns});;All files (*)"
+        if path := dialogs.file_to_open(self.window, "Import", self.file.folder, kinds):
+            self.take([path])
+
+    def take(self, paths: Sequence[Path]) -> None:
+        """Open a project; add a map or a chart to the one that is open."""
+        for path in paths:
+            try:
+                if is_project(path):
+                    self.file.open(path)
+                else:
+                    self._add(path)
+            except ProjectError as error:
+                dialogs.tell(self.window, f"{path.name} cannot be imported.", str(error))
+
+    def source(self, export: Export) -> Named | None:
+        """The map or the brain that is open, or else the project's only one."""
+        project = self.document.project
+        held: Sequence[Named] = project.maps if export.of is Map else project.brains
+        opened: Named | None = enclosing(project, self.workspace.subject, export.of)
+        return opened or (held[0] if len(held) == 1 else None)
+
+    def export(self, export: Export) -> None:
+        node = self.source(export)
+        if node is None:
+            return
+        suggested = self.file.suggest(node.name, export.suffix)
+        if path := dialogs.file_to_save(self.window, export.title, suggested, export.suffix):
+            try:
+                export.write(self.document.project, node, path)
+            except ProjectError as error:
+                dialogs.tell(self.window, f"{path.name} was not written.", str(error))
+            else:
+                self.document.message.emit(f"Exported {path}")
+
+    def _add(self, path: Path) -> None:
+        if not self.workspace.isVisible():
+            self.file.new()
+        if is_chart(path):
+            self._add_chart(path)
+        else:
+            from ..widgets.map.import_dialog import import_map
+
+            import_map(self.document, path, self.window)
+
+    def _add_chart(self, path: Path) -> None:
+        from ..model.formats.merging import add_brains
+        from ..model.formats.scxml.reading import read_scxml
+
+        chart = read_scxml(path)
+        project, brain_id = add_brains(self.document.project, chart.brains)
+        self.document.edit(f"Import {path.name}", lambda _: project)
+        self.document.reveal(brain_id)
+        if lines := list(chart.left_out):
+            report = "\n".join(lines) if lines[MOST_LISTED:] else ""
+            headline = f"Parts of {path.name} were left out."
+            dialogs.tell(self.window, headline, "\n".join(lines[:MOST_LISTED]), report)

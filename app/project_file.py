@@ -1,0 +1,134 @@
+"""New, Open and Save, and keeping in step with the file on disk. No work is lost unasked."""
+
+import re
+from pathlib import Path
+
+from PySide6.QtCore import QObject, QTimer, Signal
+from PySide6.QtWidgets import QApplication, QWidget
+
+from ..model import files
+from ..model.errors import ProjectError
+from ..model.project import Project, new_project
+from ..widgets import dialogs
+from ..widgets.document import Document
+from ..widgets.fields.text import finish_typing
+from .settings import Settings
+
+WATCH_MS = 1000  # Polling, unlike a watcher, survives files that are replaced and network drives.
+
+
+class ProjectFile(QObject):
+    opened = Signal(bool)  # whether it is a copy of a sample
+
+    def __init__(self, document: Document, settings: Settings, window: QWidget) -> None:
+        super().__init__(window)
+        self.document, self.settings, self.window = document, settings, window
+        self._known: tuple[int, ...] | None = None  # the file when we last read or wrote it
+        self._noticed: tuple[int, ...] | None = None  # the file when we last looked
+        self._watch = QTimer(self, interval=WATCH_MS)
+        self._watch.timeout.connect(self.check_disk)
+        self._watch.start()
+
+    @property
+    def folder(self) -> Path:
+        """Where file dialogs start."""
+        last = self.document.path or next(iter(self.settings.recent), None)
+        return last.parent if last else Path.home()
+
+    def new(self) -> None:
+        if self.may_discard():
+            self.adopt(new_project(), None)
+
+    def open(self, path: Path | None = None) -> None:
+        kinds = f"Mindyard projects (*{files.SUFFIX});;All files (*)"
+        path = path or dialogs.file_to_open(self.window, "Open", self.folder, kinds)
+        if path is None or not self.may_discard():
+            return
+        try:
+            self.adopt(files.load(path), path)
+        except ProjectError as error:
+            dialogs.tell(self.window, f"{path.name} cannot be opened.", str(error))
+
+    def adopt(self, project: Project, path: Path | None) -> None:
+        """Take a project that has been read. A sample becomes an unsaved copy."""
+        is_sample = path is not None and path.resolve().parent == files.SAMPLES.resolve()
+        self.document.open(project, None if is_sample or path is None else path.absolute())
+        self._remember()
+        self.opened.emit(is_sample)
+
+    def save(self) -> bool:
+        path = self.document.path
+        if path is None:
+            return self.save_as()
+        if _stamp(path) not in (None, self._known):
+            question = f"Overwrite the changes to {path.name}?"
+            detail = "Something else has changed the file since it was opened here."
+            answer = dialogs.ask(self.window, question, detail, "Save As…", "Overwrite")
+            if answer != "Overwrite":
+                return answer == "Save As…" and self.save_as()
+        return self._write(path)
+
+    def save_as(self) -> bool:
+        suggested = self.document.path or self.suggest(self.document.project.name, files.SUFFIX)
+        path = dialogs.file_to_save(self.window, "Save As", suggested, files.SUFFIX)
+        return path is not None and self._write(path)
+
+    def suggest(self, name: str, suffix: str) -> Path:
+        return self.folder / (re.sub(r'[\x00-\x1f<>:"/\\|?*]', "_", name or "Untitled") + suffix)
+
+    def may_discard(self) -> bool:
+        """Whether the project may be closed: it is saved, or the user lets it go."""
+        finish_typing()
+        if not self.document.modified:
+            return True
+        question = f"Save the changes to “{self.document.title}”?"
+        answer = dialogs.ask(self.window, question, "If not, they are lost.", "Save", "Discard")
+        return answer == "Discard" or (answer == "Save" and self.save())
+
+    def check_disk(self) -> None:
+        document, path = self.document, self.document.path
+        interrupting = document.in_gesture or QApplication.activeModalWidget()
+        if path is None or interrupting or _stamp(path) == self._noticed:
+            return
+        stamp = self._noticed = _stamp(path)
+        finish_typing()
+        try:
+            project = files.load(path)
+        except ProjectError as error:
+            document.undo_stack.resetClean()  # What is open may now be the only whole copy.
+            document.message.emit(f"The file on disk can no longer be read. {error}")
+            return
+        if project != document.project:
+            question = f"{path.name} has changed on disk."
+            detail = "You have unsaved changes. If you reload, Undo brings them back."
+            if document.modified and (
+                dialogs.ask(self.window, question, detail, "Reload", no="Keep Mine") != "Reload"
+            ):
+                return
+            document.edit("Reload from disk", lambda _: project)
+            document.message.emit(f"Reloaded {path.name}, which changed on disk.")
+        document.undo_stack.setClean()
+        self._known = stamp
+
+    def _write(self, path: Path) -> bool:
+        try:
+            self.document.save(path.absolute())
+        except ProjectError as error:
+            dialogs.tell(self.window, "The project was not saved.", str(error))
+            return False
+        self._remember()
+        self.document.message.emit(f"Saved {path}")
+        return True
+
+    def _remember(self) -> None:
+        if path := self.document.path:
+            self._known = self._noticed = _stamp(path)
+            self.settings.recent = [path, *self.settings.recent]
+
+
+def _stamp(path: Path) -> tuple[int, ...] | None:
+    try:
+        status = path.stat()
+    except OSError:
+        return None
+    return status.st_mtime_ns, status.st_size, status.st_ino

@@ -1,0 +1,37 @@
+"""What the editor remembers between runs."""
+
+from pathlib import Path
+
+from PySide6.QtCore import QByteArray, QSettings
+
+MOST_RECENT = 10
+
+
+class Settings:
+    def __init__(self) -> None:
+        scope = QSettings.Scope.UserScope
+        self._store = QSettings(QSettings.Format.IniFormat, scope, "Mindyard", "Mindyard")
+
+    @property
+    def dark(self) -> bool:
+        return self._store.value("theme") != "light"
+
+    @dark.setter
+    def dark(self, dark: bool) -> None:
+        self._store.setValue("theme", "dark" if dark else "light")
+
+    @property
+    def recent(self) -> list[Path]:
+        held = self._store.value("recent") or []
+        return [Path(str(name)) for name in (held if isinstance(held, list) else [held])]
+
+    @recent.setter
+    def recent(self, paths: list[Path]) -> None:
+        self._store.setValue("recent", [str(path) for path in dict.fromkeys(paths)][:MOST_RECENT])
+
+    def layout(self, part: str) -> QByteArray:
+        held = self._store.value(f"layout/{part}")
+        return held if isinstance(held, QByteArray) else QByteArray()
+
+    def keep_layout(self, part: str, state: QByteArray) -> None:
+        self._store.setValue(f"layout/{part}", state)

@@ -1,0 +1,23 @@
+import pytest
+from qt_fixtures import answers, gestures, tidy_desktop  # noqa: F401
+
+from mindyard.app.window import Window
+
+
+@pytest.fixture
+def welcome(qtbot, gestures, answers):  # noqa: F811
+    """The window as it opens, at the smallest size that is supported."""
+    window = Window(background=False)
+    qtbot.addWidget(window, before_close_func=lambda w: w.document.undo_stack.setClean())
+    window.resize(1366, 700)
+    window.show()
+    gestures.activate(window)
+    return window
+
+
+@pytest.fixture
+def window(welcome, gestures):  # noqa: F811
+    """The window after File > New."""
+    gestures.key("Ctrl+N")
+    assert welcome.has_project
+    return welcome

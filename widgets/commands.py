@@ -1,0 +1,172 @@
+"""What can be done to nodes of any kind: create, copy, duplicate and delete."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from PySide6.QtCore import QMimeData
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QApplication, QMenu, QWidget
+
+from ..model import edits
+from ..model.archetypes import Archetype
+from ..model.base import Named, Node
+from ..model.brains import Brain, Parameter, Variable
+from ..model.charts import State, Transition
+from ..model.copying import MIME_TYPE, fresh_copies, from_clipboard, to_clipboard
+from ..model.maps import Stop
+from ..model.project import Project
+from ..model.renaming import usages
+from ..model.scenarios import Agent, Scenario
+from ..model.tree import ancestry, child_fields, index, node_classes, unused_name, walk
+from ..model.wording import counted, kind_of, label, where
+from ..model.work import Outcome, Rule
+from . import dialogs
+from .document import Document
+from .fields.text import finish_typing
+
+MOST_LISTED = 8
+_EDIT_ACTIONS = ("cut", "copy", "paste", "duplicate", "rename", "delete", "find usages")
+
+
+def add_edit_actions(menu: QMenu, widget: QWidget) -> None:
+    """Append the window's own Cut, Copy, Paste and so on to a context menu of `widget`."""
+    top = widget
+    while parent := top.parentWidget():
+        top = parent
+    by_name: dict[str, QAction] = {action.objectName(): action for action in top.actions()}
+    if not menu.isEmpty():
+        menu.addSeparator()
+    menu.addActions([by_name[name] for name in _EDIT_ACTIONS if name in by_name])
+
+
+def new_node(project: Project, parent: Node, field: str, kind: type[Node]) -> Node:
+    """A node for one of the parent's lists, with a free name and a sensible start."""
+    siblings = getattr(parent, field)
+    fields: dict[str, Any] = {}
+    if kind in (Variable, Parameter):
+        fields["name"] = unused_name(kind_of(kind), _namesakes(parent, field))
+    elif kind is Rule:
+        fields["outcomes"] = (Outcome(),)
+    elif issubclass(kind, Named):
+        fields["name"] = unused_name(kind_of(kind).capitalize(), siblings)
+    if kind in (Stop, Agent) and siblings:
+        fields["position"] = (siblings[-1].position[0] + 2, siblings[-1].position[1])
+    first_of = {Agent: "archetype", Archetype: "brain", Scenario: "map"}.get(kind)
+    if first_of and (held := getattr(project, f"{first_of}s")):
+        fields[first_of] = held[0].id
+    return kind(**fields)
+
+
+def outermost(project: Project, node_ids: Iterable[str]) -> list[Node]:
+    """Those that can be taken away and are not inside another of them."""
+    ids = dict.fromkeys(node_ids)
+    lines = (ancestry(project, node_id) for node_id in ids)
+    return [
+        line[0]
+        for line in lines
+        if line[1:]
+        and not (isinstance(line[0], State) and isinstance(line[1], Brain))
+        and not any(node.id in ids for node in line[1:])
+    ]
+
+
+def copy_selection(document: Document) -> bool:
+    nodes = outermost(document.project, document.selection)
+    if nodes:
+        data = QMimeData()
+        data.setData(MIME_TYPE, to_clipboard(nodes))
+        QApplication.clipboard().setMimeData(data)
+    return bool(nodes)
+
+
+def copied_nodes() -> list[Node]:
+    data = QApplication.clipboard().mimeData()
+    return from_clipboard(bytes(data.data(MIME_TYPE).data())) if data else []
+
+
+def duplicate_in_place(document: Document, nodes: Sequence[Node], select: bool = True) -> None:
+    """Put a copy of each node after it in its own list."""
+    places = index(document.project)
+    listed = [n for n in nodes if isinstance(getattr(*places[n.id][1:]), tuple)]
+    copies = fresh_copies(listed)
+
+    def insert(project: Project) -> Project:
+        for node, copy in zip(listed, copies, strict=True):
+            _, parent, field = index(project)[node.id]
+            assert parent is not None
+            at = [sibling.id for sibling in getattr(parent, field)].index(node.id) + 1
+            project = edits.insert(project, parent.id, field, _renamed(copy, parent, field), at=at)
+        return project
+
+    if copies:
+        document.edit("Duplicate", insert, select=[c.id for c in copies] if select else None)
+
+
+def paste_near(document: Document, nodes: Sequence[Node], near: str) -> bool:
+    """Add copies to the nearest list, at or above `near`, that takes their kind."""
+    line = ancestry(document.project, near) or [document.project]
+    homes = [(copy, *home) for copy in fresh_copies(nodes) if (home := _home(line, copy))]
+
+    def insert(project: Project) -> Project:
+        for copy, parent_id, field in homes:
+            parent = index(project)[parent_id].node
+            project = edits.insert(project, parent_id, field, _renamed(copy, parent, field))
+        return project
+
+    return bool(homes) and document.edit("Paste", insert, select=[home[0].id for home in homes])
+
+
+def _home(line: list[Node], node: Node) -> tuple[str, str] | None:
+    for parent in line:
+        for field in child_fields(type(parent)):
+            kinds = node_classes(type(parent).model_fields[field].annotation)
+            if type(node) in kinds and isinstance(getattr(parent, field), tuple):
+                return parent.id, field
+    return None
+
+
+def _namesakes(parent: Node, field: str) -> Sequence[Named]:
+    if isinstance(parent, Brain) and field in ("variables", "parameters"):
+        return (*parent.variables, *parent.parameters)
+    siblings: Sequence[Named] = getattr(parent, field)
+    return siblings
+
+
+def _renamed(node: Node, parent: Node, field: str) -> Node:
+    if isinstance(node, Named) and node.name:
+        return node.but(name=unused_name(node.name, _namesakes(parent, field)))
+    return node
+
+
+def delete_selection(document: Document, parent: QWidget | None = None) -> bool:
+    return delete(document, document.selection, parent)
+
+
+def delete(document: Document, node_ids: Iterable[str], parent: QWidget | None = None) -> bool:
+    """Delete nodes. If anything else relies on them, say what and ask first."""
+    finish_typing()
+    project = document.project
+    nodes = outermost(project, node_ids)
+    if not nodes:
+        return False
+    what = counted(len(nodes), "thing") if nodes[1:] else kind_of(nodes[0])
+    if users := _relying_on(document, nodes):
+        lines = [f"• {where(project, user.id)}" for user in users[:MOST_LISTED]]
+        lines += [f"and {len(users) - MOST_LISTED} more"] if users[MOST_LISTED:] else []
+        named = what if nodes[1:] else f"the {what} “{label(project, nodes[0])}”"
+        detail = "These rely on it, and will need another choice:\n\n" + "\n".join(lines)
+        if dialogs.ask(parent, f"Delete {named}?", detail, "Delete") != "Delete":
+            return False
+    return document.edit(f"Delete {what}", lambda p: edits.remove(p, *(n.id for n in nodes)))
+
+
+def _relying_on(document: Document, nodes: list[Node]) -> list[Node]:
+    """What would break. An arrow that goes with its state is plain to see, and is left out."""
+    project, ids = document.project, [node.id for node in nodes]
+    gone = {part.id for node in nodes for part in walk(node)}
+    return [
+        user
+        for user in usages(project, ids, document.catalogue)
+        if not (isinstance(user, Transition) and gone.intersection(user.targets))
+        and not (isinstance(user, State) and gone.intersection(user.initial))
+    ]

@@ -1,0 +1,66 @@
+"""Small widgets that the panels share."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtWidgets import QBoxLayout, QHBoxLayout, QLabel, QToolButton, QVBoxLayout, QWidget
+
+from .plain import tip
+from .theme import icon
+
+
+def icon_button(name: str, explanation: str, clicked: Callable[[], object] | None) -> QToolButton:
+    button = QToolButton(autoRaise=True, icon=icon(name), iconSize=QSize(16, 16))
+    button.setProperty("role", "small")
+    button.setToolTip(tip(explanation))
+    button.setAccessibleName(explanation)
+    button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    if clicked:
+        button.clicked.connect(lambda: clicked())
+    return button
+
+
+def column(owner: QWidget | None = None, spacing: int = 4, margin: int = 0) -> QVBoxLayout:
+    layout = QVBoxLayout(owner) if owner else QVBoxLayout()
+    _space(layout, spacing, margin)
+    return layout
+
+
+def line(*widgets: QWidget, owner: QWidget | None = None, spacing: int = 4) -> QHBoxLayout:
+    layout = QHBoxLayout(owner) if owner else QHBoxLayout()
+    _space(layout, spacing, 0)
+    for widget in widgets:
+        layout.addWidget(widget)
+    return layout
+
+
+def _space(layout: QBoxLayout, spacing: int, margin: int) -> None:
+    layout.setSpacing(spacing)
+    layout.setContentsMargins(margin, margin, margin, margin)
+
+
+def discard(widget: QWidget) -> None:
+    """Take a widget away. It is deleted later, since its own signal may be what got us here."""
+    widget.hide()
+    parent = widget.parentWidget()
+    if parent and (layout := parent.layout()):
+        layout.removeWidget(widget)
+    widget.deleteLater()
+
+
+class ElidedLabel(QLabel):
+    """One line of plain text that ends in … where it does not fit."""
+
+    def __init__(self, text: str = "", role: str = "") -> None:
+        super().__init__(text, textFormat=Qt.TextFormat.PlainText)
+        self.setProperty("role", role)
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(16, self.fontMetrics().height())
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        area = self.contentsRect()
+        text = self.fontMetrics().elidedText(self.text(), Qt.TextElideMode.ElideRight, area.width())
+        with QPainter(self) as painter:
+            painter.drawText(area, self.alignment() | Qt.TextFlag.TextSingleLine, text)

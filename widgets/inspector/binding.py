@@ -1,0 +1,111 @@
+"""What a row of a form edits: one field of one or more nodes."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from pydantic.fields import FieldInfo
+
+from ...model.base import Data, Mark, Node, Unit, mark
+from ...model.edits import rewrite
+from ..document import AnyNode, Document
+from ..fields.number import NumberField
+
+
+@dataclass(frozen=True)
+class Binding:
+    """`path` leads through the values inside a node, as in ("navigation", "method")."""
+
+    document: Document
+    node_ids: tuple[str, ...]
+    path: tuple[str, ...] = ()
+
+    def inner(self, field: str) -> "Binding":
+        return Binding(self.document, self.node_ids, (*self.path, field))
+
+    @property
+    def nodes(self) -> list[Node]:
+        return [node for one in self.node_ids if (node := self.document.find(one, Node))]
+
+    @property
+    def node(self) -> Node:
+        return next(node for one in self.node_ids if (node := self.document.find(one, Node)))
+
+    @property
+    def field(self) -> str:
+        return self.path[-1]
+
+    @property
+    def owner(self) -> Data:
+        """What holds the field, in the first node."""
+        owner: Data = _follow(self.node, self.path[:-1])
+        return owner
+
+    @property
+    def info(self) -> FieldInfo:
+        return type(self.owner).model_fields[self.field]
+
+    @property
+    def title(self) -> str:
+        return self.info.title or self.field.replace("_", " ").capitalize()
+
+    def mark(self, kind: type[Mark]) -> Mark | None:
+        return mark(type(self.owner), self.field, kind)
+
+    def values(self) -> list[Any]:
+        return [_follow(node, self.path) for node in self.nodes]
+
+    def set(self, value: Any, merge: bool = False) -> bool:
+        return self.update(lambda _: value, merge)
+
+    def update(self, convert: Callable[[Any], Any], merge: bool = False) -> bool:
+        """Change the field of every node, as one undo step."""
+        nodes = self.nodes
+        if not nodes:  # They were deleted under a field that was being typed into.
+            return True
+        if self.path == ("name",):
+            return self.document.rename(nodes[0].id, convert(""))
+        wanted = set(self.node_ids)
+
+        def changed(node: AnyNode) -> AnyNode:
+            result: AnyNode = _put(node, self.path, convert) if node.id in wanted else node
+            return result
+
+        return self.document.edit(
+            f"Change {self.title.lower()}",
+            lambda project: rewrite(changed(project), changed),
+            merge=f"{self.node_ids}{self.path}" if merge else "",
+        )
+
+
+def number_field(owner: type[Data], field: str, optional: bool = False) -> NumberField:
+    """With the unit and the limits that the model declares."""
+    info, unit = owner.model_fields[field], mark(owner, field, Unit)
+    limits = {
+        name: getattr(item, name)
+        for item in info.metadata
+        for name in ("ge", "gt", "le")
+        if getattr(item, name, None) is not None
+    }
+    return NumberField(
+        unit.symbol if unit else "",
+        limits.get("ge", limits.get("gt", -1e12)),
+        limits.get("le", 1e12),
+        integer=info.annotation in (int, int | None),
+        optional=optional,
+        above_low="gt" in limits,
+    )
+
+
+def _follow(value: Any, path: tuple[str, ...]) -> Any:
+    for field in path:
+        value = getattr(value, field)
+    return value
+
+
+def _put(owner: Any, path: tuple[str, ...], convert: Callable[[Any], Any]) -> Any:
+    if not path:
+        return convert(owner)
+    old = getattr(owner, path[0])
+    new = _put(old, path[1:], convert)
+    return owner if new == old and type(new) is type(old) else owner.but(**{path[0]: new})

@@ -1,0 +1,57 @@
+"""A row that folds: a heading, and under it rows that are made when it is first opened."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QMouseEvent
+from PySide6.QtWidgets import QFrame, QSizePolicy, QWidget
+
+from ..controls import ElidedLabel, column, icon_button, line
+from ..fields.text import GrowingField, TextField
+from ..theme import icon
+from .rows import Row
+
+
+class Card(Row):
+    def __init__(self, title: str, make_body: Callable[[], Row]) -> None:
+        super().__init__()
+        self.body: Row | None = None
+        self.is_open = False
+        self._make_body = make_body
+        self._arrow = icon_button("chevron-right", "Open or close it", self.toggle)
+        self.title = ElidedLabel(title)
+        self.title.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self.heading = line(self._arrow, spacing=0)
+        self.heading.addWidget(self.title, 1)
+        frame = QFrame()
+        frame.setProperty("role", "card")
+        self._inside = column(frame, spacing=0, margin=1)
+        self._inside.addLayout(self.heading)
+        self.stack.addWidget(frame)
+
+    def toggle(self) -> None:
+        self.is_open = not self.is_open
+        self._arrow.setIcon(icon("chevron-down" if self.is_open else "chevron-right"))
+        if self.body is None:
+            self.body = self._make_body()
+            self.body.setContentsMargins(6, 2, 3, 4)
+            self._inside.addWidget(self.body)
+        self.refresh()
+        self.body.setVisible(self.is_open)
+
+    def refresh(self) -> None:
+        if self.body and self.is_open:
+            self.body.refresh()
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        on_heading = event.position().y() <= self.heading.geometry().bottom()
+        if on_heading and event.button() == Qt.MouseButton.LeftButton:
+            self.toggle()
+
+
+def focus_first_field(within: QWidget) -> None:
+    """Put the cursor where typing is most likely wanted."""
+    typed = (w for w in within.findChildren(QWidget) if isinstance(w, TextField | GrowingField))
+    if field := next((w for w in typed if w.isVisibleTo(within)), None):
+        field.setFocus(Qt.FocusReason.OtherFocusReason)
+        field.selectAll()

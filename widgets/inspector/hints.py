@@ -1,0 +1,65 @@
+"""What the inspector knows beyond the marks on fields: what to hide, inherit and suggest."""
+
+from typing import Any
+
+from ...model.actions import Message
+from ...model.archetypes import Archetype, Body, body_of
+from ...model.base import Data, Node
+from ...model.charts import State, Transition, done_event
+from ...model.project import Project
+from ...model.scenarios import Agent
+from ...model.tree import index
+from ...model.wording import where
+from ..document import Document
+
+WORD_FIELDS = ("event", "team", "tag", "label")
+
+
+def matters(project: Project, owner: Data, field: str) -> bool:
+    """Whether a field is worth a row. One that holds something is never hidden on a guess."""
+    if not owner.applies(field):
+        return False
+    if not isinstance(owner, State | Transition):
+        return True
+    if getattr(owner, field) != type(owner).model_fields[field].default:
+        return True
+    parent = index(project)[owner.id].parent
+    if isinstance(owner, Transition):
+        return field != "internal" or (isinstance(parent, State) and bool(parent.states))
+    if field in ("start", "initial_actions"):
+        return bool(owner.states)
+    if field == "initial":
+        return bool(owner.states) and owner.start == "initial"
+    if field == "weight":
+        return isinstance(parent, State) and parent.start == "random"
+    if field == "sub_chart":
+        return not owner.states and len(project.brains) > 1
+    return isinstance(parent, State) or field not in ("name", "colour", "note")
+
+
+def inherited(project: Project, node: Node, field: str) -> Any:
+    """What a field comes to while it is left unset; None for a field that inherits nothing."""
+    if isinstance(node, Archetype) and hasattr(Body, field):
+        value = getattr(body_of(project.archetypes, node.parent), field)
+        return value or node.name if field == "team" else value
+    if isinstance(node, Agent) and field == "team":
+        return body_of(project.archetypes, node.archetype).team
+    return None
+
+
+def known_words(document: Document, field: str) -> dict[str, str]:
+    """The words that fields of this name already hold, each with a line about it."""
+    project, words = document.project, dict[str, str]()
+    for node, parent, _ in index(project).values():
+        text = getattr(node, field, "")
+        if field == "event" and isinstance(node, State) and isinstance(parent, State):
+            if node.kind == "final":
+                words[done_event(parent)] = f"{parent.name} has reached a final state."
+        elif field == "event" and isinstance(node, Message) and text and parent:
+            words[text] = f"Sent in {where(project, parent.id)}"
+        elif text and isinstance(text, str):
+            for word in text.split() if field == "event" else [text]:
+                words.setdefault(word, f"Used in {where(project, node.id)}")
+    if field == "event":
+        words |= {name: event.help for name, event in document.catalogue.events.items()}
+    return words

@@ -1,0 +1,156 @@
+"""Ordered lists of child nodes, each edited in place."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+from PySide6.QtCore import QEvent, Qt
+from PySide6.QtGui import QContextMenuEvent, QEnterEvent
+from PySide6.QtWidgets import QLabel, QMenu, QPushButton, QWidget
+
+from ...model import edits
+from ...model.base import Node
+from ...model.tree import index, node_classes, walk
+from ...model.wording import kind_of, label
+from .. import commands
+from ..controls import icon_button, line
+from ..node_icons import severity_icon
+from ..plain import plain_label, tip
+from .binding import Binding
+from .cards import Card, focus_first_field
+from .rows import Part, Row, Rows
+
+PAGE = 25  # rows shown before "Show more"
+
+MakeForm = Callable[[Binding], Row]
+
+
+class ListRows(Rows):
+    def __init__(self, binding: Binding, make_form: MakeForm) -> None:
+        super().__init__()
+        self.binding, self.make_form, self.shown = binding, make_form, PAGE
+        self.setObjectName(binding.field)
+        self.stack.setSpacing(2)
+
+    def parts(self) -> list[Part]:
+        held = self.binding.values()[0]
+        parts: list[Part] = [("heading", partial(_Heading, self.binding, self.add))]
+        for child in held[: self.shown]:
+            item = Binding(self.binding.document, (child.id,))
+            parts.append(((child.id, type(child)), partial(ItemCard, item, self.make_form)))
+        if len(held) > self.shown:
+            parts.append((len(held) - self.shown, partial(self._more, len(held) - self.shown)))
+        return parts
+
+    def add(self, kind: type[Node]) -> None:
+        document, parent, field = self.binding.document, self.binding.node, self.binding.field
+        node = commands.new_node(document.project, parent, field, kind)
+        self.shown = max(self.shown, min(len(getattr(parent, field)) + 1, 4 * PAGE))
+        if not document.edit(
+            f"Add {kind_of(node)}", lambda project: edits.insert(project, parent.id, field, node)
+        ):
+            return
+        if isinstance(card := self.rows.get((node.id, kind)), Card):
+            card.toggle()
+            focus_first_field(card)
+        else:
+            document.select([node.id])
+
+    def _more(self, hidden: int) -> Row:
+        row, button = Row(), QPushButton(f"Show more ({hidden:,} left)")
+        button.clicked.connect(self._show_more)
+        row.stack.addWidget(button)
+        return row
+
+    def _show_more(self) -> None:
+        self.shown += 4 * PAGE
+        self.refresh()
+
+
+class _Heading(Row):
+    def __init__(self, binding: Binding, add: Callable[[type[Node]], None]) -> None:
+        super().__init__()
+        kinds = node_classes(binding.info.annotation)
+        noun = kind_of(kinds[0]) if len(kinds) == 1 else "action"
+        button = icon_button(
+            "plus", f"Add {noun}", partial(add, kinds[0]) if len(kinds) == 1 else None
+        )
+        button.setObjectName(f"add {binding.field}")
+        if len(kinds) > 1:
+            menu = QMenu(button)
+            for kind in kinds:
+                action = menu.addAction(kind_of(kind).capitalize(), partial(add, kind))
+                action.setToolTip(tip(kind.__doc__ or ""))
+            menu.setToolTipsVisible(True)
+            button.setMenu(menu)
+            button.setPopupMode(button.ToolButtonPopupMode.InstantPopup)
+        self.setToolTip(tip(binding.info.description or ""))
+        self.stack.setContentsMargins(0, 4, 0, 0)
+        self.stack.addLayout(line(plain_label(binding.title, "heading"), button))
+
+
+class ItemCard(Card):
+    """One child of a list. Its buttons show while it is open or under the pointer."""
+
+    def __init__(self, binding: Binding, make_form: MakeForm) -> None:
+        super().__init__("", partial(make_form, binding))
+        self.binding = binding
+        self.setObjectName(binding.node_ids[0])
+        self._badge = QLabel()
+        self._up = icon_button("arrow-up", "Move up", partial(self._shift, -1))
+        self._down = icon_button("arrow-down", "Move down", partial(self._shift, 1))
+        self._tools = QWidget()
+        remove = icon_button("close", "Remove", self._remove)
+        line(self._up, self._down, remove, owner=self._tools, spacing=0)
+        self.heading.addWidget(self._badge)
+        self.heading.addWidget(self._tools)
+
+    def refresh(self) -> None:
+        document, node = self.binding.document, self.binding.node
+        self.title.setText(label(document.project, node))
+        self.title.setToolTip(tip(self.title.text()))
+        _, _, position, count = self._place()
+        self._up.setEnabled(position > 0)
+        self._down.setEnabled(position < count - 1)
+        self._tools.setVisible(self.is_open or self.underMouse())
+        inside = {part.id for part in walk(node)} if document.problems else set()
+        worst = next((problem for problem in document.problems if problem.node in inside), None)
+        self._badge.setVisible(worst is not None)
+        if worst:
+            self._badge.setPixmap(severity_icon(worst.severity).pixmap(14, 14))
+            self._badge.setToolTip(tip(worst.message))
+        super().refresh()
+
+    def _place(self) -> tuple[str, str, int, int]:
+        """The parent's id, its field, the position in it, and its length."""
+        node, parent, field = index(self.binding.document.project)[self.binding.node.id]
+        assert parent is not None
+        held: Any = getattr(parent, field)
+        return parent.id, field, [child.id for child in held].index(node.id), len(held)
+
+    def _shift(self, by: int) -> None:
+        parent, field, position, _ = self._place()
+        node_id = self.binding.node.id
+        self.binding.document.edit(
+            "Reorder", lambda project: edits.move(project, node_id, parent, field, position + by)
+        )
+
+    def _duplicate(self) -> None:
+        commands.duplicate_in_place(self.binding.document, [self.binding.node], select=False)
+
+    def _remove(self) -> None:
+        commands.delete(self.binding.document, self.binding.node_ids, self)
+
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        menu = QMenu(self.window())
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        menu.addAction("Select", partial(self.binding.document.reveal, self.binding.node.id))
+        menu.addAction("Duplicate", self._duplicate)
+        menu.addAction("Remove", self._remove)
+        menu.popup(event.globalPos())
+
+    def enterEvent(self, event: QEnterEvent) -> None:
+        self._tools.show()
+
+    def leaveEvent(self, event: QEvent) -> None:
+        self._tools.setVisible(self.is_open)

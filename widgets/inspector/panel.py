@@ -1,0 +1,116 @@
+"""The inspector: the way to the selection, its problems, and its form."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtWidgets import QApplication, QFrame, QLabel, QScrollArea, QWidget
+
+from ...model.base import HIDDEN, Look, Node, mark
+from ...model.tree import children
+from ...model.wording import counted, kind_of, label
+from ..breadcrumb import Breadcrumb
+from ..controls import ElidedLabel, column, line
+from ..document import Document
+from ..fields.text import TextField
+from ..node_icons import node_icon
+from ..plain import plain_label, set_role
+from ..theme import theme
+from .form import NodeForm
+
+MOST_PROBLEMS = 4
+
+
+class Inspector(QWidget):
+    """Shows the selection or, when there is none, what the editor has open."""
+
+    def __init__(self, document: Document) -> None:
+        super().__init__()
+        self.document = document
+        self.form: NodeForm | None = None
+        self._fallback = ""
+        self.breadcrumb = Breadcrumb(document)
+        self._icon, self._title, self._kind = (
+            QLabel(),
+            ElidedLabel(role="title"),
+            plain_label(role="muted"),
+        )
+        self.problems = plain_label(wrap=True)
+        heading = line(self._icon, self._title, self._kind, spacing=6)
+        heading.setStretch(1, 1)
+        top = column(spacing=3)
+        top.setContentsMargins(8, 6, 8, 2)
+        top.addWidget(self.breadcrumb)
+        top.addLayout(heading)
+        top.addWidget(self.problems)
+        page = QWidget()
+        self._page = column(page, margin=8)
+        self._page.addStretch()
+        self._scroll = QScrollArea(widgetResizable=True, frameShape=QFrame.Shape.NoFrame)
+        self._scroll.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self._scroll.setWidget(page)
+        layout = column(self, spacing=0)
+        layout.addLayout(top)
+        layout.addWidget(self._scroll)
+        self.setMinimumWidth(250)
+        for signal in (document.selection_changed, document.settled, document.problems_changed):
+            signal.connect(self._follow)
+        theme.changed.connect(self._follow)
+        QApplication.instance().focusChanged.connect(self._show_focus)  # type: ignore[union-attr]
+        self._follow()
+
+    def fall_back_on(self, node_id: str) -> None:
+        self._fallback = node_id
+        self._follow()
+
+    def start_renaming(self) -> None:
+        if self.form and isinstance(field := self.form.field("name"), TextField):
+            field.setFocus()
+            field.selectAll()
+
+    def _nodes(self) -> list[Node]:
+        document = self.document
+        return document.selected(Node) or [document.find(self._fallback, Node) or document.project]
+
+    def _follow(self) -> None:
+        nodes = self._nodes()
+        ids = tuple(node.id for node in nodes)
+        if self.form is None or self.form.node_ids != ids:
+            old, self.form = self.form, NodeForm(self.document, ids)
+            self._page.insertWidget(0, self.form)
+            self.form.show()
+            self._scroll.verticalScrollBar().setValue(0)
+            if old:
+                old.retire()
+        self._show_heading(nodes)
+        self._show_problems(nodes)
+
+    def _show_heading(self, nodes: list[Node]) -> None:
+        first, kinds = nodes[0], Counter(kind_of(node) for node in nodes)
+        several = counted(len(nodes), kind_of(first) if len(kinds) == 1 else "thing")
+        self._icon.setPixmap(node_icon(first).pixmap(18, 18))
+        self._title.setText(several if nodes[1:] else label(self.document.project, first))
+        self._kind.setText("" if nodes[1:] else kind_of(first))
+        self.breadcrumb.lead_to(first.id, inclusive=False)
+
+    def _show_problems(self, nodes: list[Node]) -> None:
+        shown = {one for node in nodes for one in _shown_in(node)} if self.document.problems else ()
+        found = [problem for problem in self.document.problems if problem.node in shown]
+        lines = list(dict.fromkeys(problem.message for problem in found))
+        if len(lines) > MOST_PROBLEMS:
+            lines[MOST_PROBLEMS - 1 :] = [f"and {len(lines) - MOST_PROBLEMS + 1} more"]
+        self.problems.setText("\n".join(lines))
+        self.problems.setVisible(bool(lines))
+        set_role(self.problems, f"{found[0].severity} box" if found else "")
+
+    def _show_focus(self, _: QWidget | None, widget: QWidget | None) -> None:
+        if widget and self.form and self.form.isAncestorOf(widget):
+            QTimer.singleShot(0, widget, lambda: self._scroll.ensureWidgetVisible(widget, 0, 0))
+
+
+def _shown_in(node: Node) -> Iterator[str]:
+    """The ids of the node and of the children that its form shows."""
+    yield node.id
+    for field, child in children(node):
+        if mark(type(node), field, Look) != HIDDEN:
+            yield from _shown_in(child)

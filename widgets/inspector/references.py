@@ -1,0 +1,129 @@
+"""Rows for fields that refer to other nodes."""
+
+from collections import Counter
+from functools import partial
+
+from PySide6.QtWidgets import QInputDialog
+
+from ...model import edits
+from ...model.base import Node, Ref
+from ...model.brains import Brain, Variable
+from ...model.choices import choices
+from ...model.expressions.tokens import as_name
+from ...model.project import Project
+from ...model.tree import enclosing, unused_name
+from ...model.wording import label, name_of, where
+from ..controls import icon_button
+from ..fields.choice import Choice, ChoiceField
+from .binding import Binding
+from .hints import inherited
+from .rows import Labelled, Part, Rows
+from .values import MIXED, common
+
+_NEW_VARIABLE = " new"  # No id has a space.
+
+
+class ReferenceRows(Rows):
+    """A drop-down for the reference, or one for each where the field holds several."""
+
+    def __init__(self, binding: Binding) -> None:
+        super().__init__()
+        self.binding, self.adding = binding, False
+
+    def parts(self) -> list[Part]:
+        held = common(self.binding.values())
+        count = max(len(held), 1) + self.adding if isinstance(held, tuple) else 1
+        return [(at, partial(_Reference, self, at)) for at in range(count)]
+
+
+class _Reference(Labelled):
+    def __init__(self, rows: ReferenceRows, position: int) -> None:
+        self.binding, self.position = rows.binding, position
+        self.field = ChoiceField()
+        self.field.setObjectName(self.binding.field + (str(position) if position else ""))
+        self.several = isinstance(self.binding.values()[0], tuple)
+        if self.several:
+            self.button = icon_button("plus", "Add another, in a parallel state", self._add)
+        else:
+            self.button = icon_button("arrow-top-right", "Go to it", self._go)
+        title = "and" if position else self.binding.title
+        super().__init__(title, self.binding.info.description or "", self.field, self.button)
+        self.field.committed.connect(self._store)
+
+    def refresh(self) -> None:
+        held = common(self.binding.values())
+        ids = [] if held is None else list(edits.as_ids(held))
+        value = None if held is None else "".join(ids[self.position : self.position + 1])
+        self.field.set_choices(self._choices())
+        self.field.setPlaceholderText(MIXED if held is None else "Not available")
+        self.field.set_value(value)
+        self.button.setVisible(bool(value) and self.position == len(ids) - 1)
+
+    def _choices(self) -> list[Choice]:
+        project, nodes, field = (
+            self.binding.document.project,
+            self.binding.nodes,
+            self.binding.field,
+        )
+        allowed = list(choices(project, nodes[0], field))
+        for node in nodes[1:]:
+            also = {other.id for other in choices(project, node, field)}
+            allowed = [other for other in allowed if other.id in also]
+        names = [label(project, node) for node in allowed]
+        uses = Counter(names)
+        offered = [
+            Choice(
+                name if uses[name] == 1 else where(project, node.id).partition("› ")[2] or name,
+                node.id,
+            )
+            for name, node in zip(names, allowed, strict=True)
+        ]
+        ref, from_parent = self.binding.mark(Ref), inherited(project, nodes[0], field)
+        unset = "Choose…" if ref and ref.required else "First" if field == "initial" else "None"
+        if ref and ref.to == "Variable":
+            offered.append(Choice("New variable…", _NEW_VARIABLE))
+        return [
+            Choice(f"{name_of(project, from_parent)} (inherited)" if from_parent else unset, ""),
+            *offered,
+        ]
+
+    def _store(self, chosen: str) -> None:
+        def put(held: tuple[str, ...]) -> tuple[str, ...]:
+            ids = (*held[: self.position], chosen, *held[self.position + 1 :])
+            return tuple(dict.fromkeys(filter(None, ids)))
+
+        rows = self._rows()
+        rows.adding = False
+        if chosen == _NEW_VARIABLE:
+            self._make_variable()
+        else:
+            self.binding.update(put if self.several else lambda _: chosen)
+        rows.refresh()
+
+    def _make_variable(self) -> None:
+        document, node = self.binding.document, self.binding.node
+        brain = enclosing(document.project, node.id, Brain)
+        name, given = QInputDialog.getText(self, "New variable", "Name:")
+        if not (brain and given and name.strip()):
+            return
+        taken = (*brain.variables, *brain.parameters)
+        variable = Variable(name=unused_name(as_name(name.strip()), taken))
+
+        def make(project: Project) -> Project:
+            project = edits.insert(project, brain.id, "variables", variable)
+            return edits.change(project, node.id, **{self.binding.field: variable.id})
+
+        document.edit("Add variable", make)
+
+    def _rows(self) -> ReferenceRows:
+        rows = self.parentWidget()
+        assert isinstance(rows, ReferenceRows)
+        return rows
+
+    def _add(self) -> None:
+        self._rows().adding = True
+        self._rows().refresh()
+
+    def _go(self) -> None:
+        if self.binding.document.find(self.field.value() or "", Node):
+            self.binding.document.reveal(self.field.value())

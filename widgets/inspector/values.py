@@ -1,0 +1,182 @@
+"""Rows for plain values: text, numbers, ticks, choices, colours, points and expressions."""
+
+from functools import partial
+from typing import Any, Literal, get_args, get_origin
+
+from ...model import edits
+from ...model.base import COORDINATE_LIMIT, Look, Node, Scalar, Unit
+from ...model.slots import Slot, scope_at, slots
+from ..controls import icon_button
+from ..fields.choice import Choice, ChoiceField, ColourField, TickField
+from ..fields.expression import ExpressionField
+from ..fields.number import NumberField, format_number
+from ..fields.text import GrowingField, TextField
+from ..fields.words import WordField
+from ..plain import plain_label
+from .binding import Binding, number_field
+from .hints import WORD_FIELDS, inherited, known_words
+from .rows import Labelled
+
+MIXED = "Several values"
+
+
+def common(values: list[Any]) -> Any:
+    """The value that all share, or None."""
+    return values[0] if all(value == values[0] for value in values) else None
+
+
+class ValueRow(Labelled):
+    def __init__(self, binding: Binding, field: Any = None) -> None:
+        self.binding = binding
+        self.field = field or _field_for(binding)
+        super().__init__(binding.title, binding.info.description or "", self.field)
+        self.field.setObjectName(".".join(binding.path))
+        self.field.committed.connect(self.store)
+        if isinstance(self.field, NumberField):
+            self.field.refused.connect(self.say)
+        self.revert = None
+        if inherited(binding.document.project, binding.node, binding.field) is not None:
+            self.revert = icon_button("backup-restore", "Inherit it again", self._inherit)
+            self.line.addWidget(self.revert)
+
+    def store(self, value: Any) -> None:
+        stored = self.binding.set(value, merge=getattr(self.field, "stepping", False))
+        self.say("" if stored else self.binding.document.refusal)
+        if self.binding.nodes:
+            self.refresh()
+
+    def refresh(self) -> None:
+        values = self.binding.values()
+        if hasattr(self.field, "setPlaceholderText"):
+            mixed = any(value != values[0] for value in values)
+            self.field.setPlaceholderText(MIXED if mixed else self._when_unset())
+        self.field.set_value(common(values))
+        if self.revert:
+            self.revert.setVisible(any(value not in (None, "") for value in values))
+
+    def _when_unset(self) -> str:
+        project, field = self.binding.document.project, self.binding.field
+        value = common([inherited(project, node, field) for node in self.binding.nodes])
+        if isinstance(self.field, ColourField):
+            return "Inherited" if value else ""
+        if value is None:
+            return "Not set" if getattr(self.field, "optional", False) else ""
+        return format_number(value) if isinstance(value, float) else str(value)
+
+    def _inherit(self) -> None:
+        self.store(self.binding.info.default)
+
+
+def _field_for(binding: Binding) -> Any:
+    annotation, look = binding.info.annotation, binding.mark(Look)
+    if look and look.style == "colour":
+        return ColourField()
+    if look and look.style == "paragraph":
+        return GrowingField()
+    if get_origin(annotation) is Literal:
+        words = get_args(annotation)
+        return ChoiceField([Choice(_SPELT.get(w, str(w).capitalize()), w) for w in words])
+    if annotation is bool:
+        return TickField()
+    if annotation in (float, int, float | None, int | None):
+        return number_field(type(binding.owner), binding.field, annotation not in (float, int))
+    if binding.field in WORD_FIELDS:
+        known = partial(known_words, binding.document, binding.field)
+        return WordField(known, several=binding.field == "event")
+    return TextField()
+
+
+_SPELT = {"astar": "A*", "idastar": "IDA*"}
+
+
+class PointRow(Labelled):
+    def __init__(self, binding: Binding) -> None:
+        unit = binding.mark(Unit)
+        limits = (unit.symbol if unit else "", -COORDINATE_LIMIT, COORDINATE_LIMIT)
+        self.binding, self.fields = binding, (NumberField(*limits), NumberField(*limits))
+        explanation = f"{binding.info.description or ''} First x (right), then y (down).".strip()
+        super().__init__(binding.title, explanation, *self.fields)
+        for axis, field in enumerate(self.fields):
+            field.setObjectName(".".join((*binding.path, "xy"[axis])))
+            field.setPlaceholderText("Several")
+            field.committed.connect(partial(self._store, axis))
+            field.refused.connect(self.say)
+
+    def _store(self, axis: int, value: float) -> None:
+        self.say("")
+        merge = self.fields[axis].stepping
+        self.binding.update(lambda old: (old[0], value) if axis else (value, old[1]), merge)
+
+    def refresh(self) -> None:
+        for axis, field in enumerate(self.fields):
+            field.set_value(common([point[axis] for point in self.binding.values()]))
+
+
+def scalar_field(like: Scalar, unit: str = "") -> Any:
+    if isinstance(like, bool):
+        return TickField()
+    return TextField() if isinstance(like, str) else NumberField(unit, -1e12, 1e12)
+
+
+class ScalarTypeRow(Labelled):
+    """Says whether a value is a number, a yes/no or a text."""
+
+    def __init__(self, binding: Binding) -> None:
+        kinds = [Choice("Number", float), Choice("Yes/no", bool), Choice("Text", str)]
+        self.binding, self.field = binding, ChoiceField(kinds)
+        super().__init__("Type", "What it holds.", self.field)
+        self.field.setObjectName("type")
+        self.field.committed.connect(self._store)
+
+    def _store(self, kind: type) -> None:
+        self.binding.update(lambda old: old if type(old) is kind else kind())
+
+    def refresh(self) -> None:
+        self.field.set_value(common([type(value) for value in self.binding.values()]))
+
+
+class ExpressionRow(Labelled):
+    """One slot of each node: an expression field or, with a key, an argument."""
+
+    def __init__(self, binding: Binding, key: str = "") -> None:
+        self.binding, self.key = binding, key
+        self.field = ExpressionField(binding.document)
+        self.field.floating_hints = False
+        self.field.setObjectName(key or binding.field)
+        param = self._slots()[0].param
+        super().__init__(param.label, param.help, self.field)
+        if param.unit:
+            self.line.addWidget(plain_label(param.unit, "muted"))
+        self.field.hinted.connect(self.say)
+        self.field.committed.connect(self._store)
+
+    def _slots(self) -> list[Slot]:
+        document, place = self.binding.document, (self.binding.field, self.key)
+        every = (slots(document.project, node, document.catalogue) for node in self.binding.nodes)
+        return [slot for found in every for slot in found if (slot.field, slot.key) == place]
+
+    def _store(self, text: str) -> None:
+        filled: dict[str, Node] = {slot.node.id: slot.filled(text) for slot in self._slots()}
+
+        def fill(node: Node) -> Node:
+            field = self.binding.field
+            return (
+                node.but(**{field: getattr(filled[node.id], field)}) if node.id in filled else node
+            )
+
+        if filled:
+            title = f"Change {self.label.text().lower()}"
+            self.binding.document.edit(title, lambda project: edits.rewrite(project, fill))
+
+    def refresh(self) -> None:
+        document, found = self.binding.document, self._slots()
+        first, text = found[0], common([slot.text for slot in found])
+        self.field.set_value(text)
+        self.field.setPlaceholderText(MIXED if text is None else _when_empty(first))
+        if not document.in_gesture:  # Dragging changes no names.
+            scope = scope_at(document.project, first.node.id, document.catalogue)
+            self.field.set_scope(scope, first.type, first.param)
+
+
+def _when_empty(slot: Slot) -> str:
+    return slot.param.default or (f"{slot.type or 'value'}" if slot.required else "")

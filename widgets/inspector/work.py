@@ -1,0 +1,125 @@
+"""The "Does" picker: an activity, a sequence, a decider or a state to enter."""
+
+from functools import partial
+
+from PySide6.QtWidgets import QPushButton
+
+from ...model import edits
+from ...model.base import Node
+from ...model.catalogue import Catalogue
+from ...model.choices import choices
+from ...model.project import Project
+from ...model.tree import get, node_classes
+from ...model.work import Activity, Decider, Enter, Rules, Sequence, Utility
+from ..fields.choice import Choice, ChoiceField
+from ..node_icons import node_icon
+from .binding import Binding
+from .lists import MakeForm
+from .rows import Labelled, Part, Row, Rows
+from .values import MIXED, common
+
+_TITLES = {
+    Sequence: "A sequence",
+    Enter: "Enter a state",
+    Utility: "Choose by utility",
+    Rules: "Choose by rules",
+}
+
+Pick = str | type[Node]  # an activity's name, another kind of work, or "" for nothing
+
+
+class WorkRows(Rows):
+    """The picker, and under it the settings of what was picked."""
+
+    def __init__(self, binding: Binding, make_form: MakeForm) -> None:
+        super().__init__()
+        self.binding, self.make_form = binding, make_form
+
+    def parts(self) -> list[Part]:
+        parts: list[Part] = [("picker", partial(Picker, self.binding))]
+        works = self.binding.values()
+        if common([_pick_of(work) for work in works]):
+            inner = Binding(self.binding.document, tuple(work.id for work in works))
+            if len(works) == 1 and isinstance(works[0], Decider):
+                parts.append((("open", works[0].id), partial(_open_button, inner)))
+            parts.append((inner.node_ids, partial(self.make_form, inner)))
+        return parts
+
+
+def _open_button(binding: Binding) -> Row:
+    noun = "options and curves" if isinstance(binding.node, Utility) else "rules"
+    row, button = Row(), QPushButton(node_icon(binding.node), f"Edit the {noun}")
+    button.setObjectName("open decider")
+    button.clicked.connect(lambda: binding.document.reveal(binding.node_ids[0]))
+    row.stack.addWidget(button)
+    return row
+
+
+class Picker(Labelled):
+    """Bound to a `work` field or, with an empty path, to activities themselves."""
+
+    def __init__(self, binding: Binding) -> None:
+        self.binding = binding
+        activities = binding.document.catalogue.activities.values()
+        offered = sorted(Choice(kind.label, kind.name, kind.help) for kind in activities)
+        if binding.path:
+            others = [
+                kind for kind in node_classes(binding.info.annotation) if kind is not Activity
+            ]
+            offered = [Choice("Nothing", ""), *offered]
+            offered += [Choice(_TITLES.get(k, k.__name__), k, k.__doc__ or "") for k in others]
+        self.field = ChoiceField(offered)
+        self.field.setObjectName("work")
+        super().__init__("Does", "What goes on while it is active.", self.field)
+        self.field.committed.connect(self._store)
+
+    def refresh(self) -> None:
+        pick = common([_pick_of(work) for work in self.binding.values()])
+        self.field.setPlaceholderText(MIXED if pick is None else f"{pick} (unknown)")
+        self.field.set_value(pick)
+        kind = self.binding.document.catalogue.activities.get(pick)
+        self.say(kind.help if kind else "", is_error=False)
+
+    def _store(self, pick: Pick) -> None:
+        binding = self.binding
+
+        def apply(project: Project) -> Project:
+            for node_id in binding.node_ids:
+                project = _with_work(project, node_id, binding, pick)
+            return project
+
+        binding.document.edit("Change what it does", apply)
+
+
+def _pick_of(work: Node | None) -> Pick:
+    return work.activity if isinstance(work, Activity) else type(work) if work else ""
+
+
+def _with_work(project: Project, node_id: str, binding: Binding, pick: Pick) -> Project:
+    node = get(project, node_id, Node)
+    old = getattr(node, binding.field) if binding.path else node
+    if _pick_of(old) == pick:
+        return project
+    new = _converted(old, pick, binding.document.catalogue)
+    if old and new and old.id == new.id:
+        return edits.replace(project, new)
+    if old:
+        project = edits.remove(project, old.id)
+    project = edits.change(project, node_id, **{binding.field: new})
+    if isinstance(new, Enter) and (states := choices(project, new, "state")):
+        return edits.change(project, new.id, state=states[0].id)
+    return project
+
+
+def _converted(old: Node | None, pick: Pick, catalogue: Catalogue) -> Node | None:
+    """Keeps what still makes sense: arguments of the same name and type, or a first step."""
+    if pick is Sequence and isinstance(old, Activity):
+        return Sequence(steps=(old,))
+    if not isinstance(pick, str):
+        return pick()
+    if not pick or not isinstance(old, Activity):
+        return Activity(activity=pick) if pick else None
+    before = catalogue.activities.get(old.activity)
+    had = {(param.name, param.type) for param in before.params} if before else set()
+    kept = {p.name for p in catalogue.activities[pick].params if (p.name, p.type) in had}
+    return old.but(activity=pick, arguments={k: v for k, v in old.arguments.items() if k in kept})

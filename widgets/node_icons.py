@@ -1,0 +1,57 @@
+"""An icon for each kind of node, and for each severity of problem."""
+
+from functools import cache
+
+import qtawesome
+from PySide6.QtGui import QIcon
+
+from ..model.base import Node
+from .theme import icon, theme
+
+_NAMES = {
+    "Project": "folder-outline",
+    "Map": "map-outline",
+    "Brain": "brain",
+    "Archetype": "account-cog-outline",
+    "Scenario": "movie-open-play-outline",
+    "Agent": "account-outline",
+    "Floor": "floor-plan",
+    "Obstacle": "wall",
+    "Door": "door",
+    "Zone": "select",
+    "Waypoint": "map-marker-outline",
+    "Stop": "map-marker-outline",
+    "Route": "map-marker-path",
+    "State": "rectangle-outline",
+    "Transition": "arrow-right-thin",
+    "Variable": "variable",
+    "Parameter": "tune-variant",
+    "Utility": "chart-bell-curve-cumulative",
+    "Option": "source-branch",
+    "Consideration": "chart-bell-curve",
+    "Rules": "format-list-numbered",
+    "Rule": "format-list-checks",
+    "Activity": "run",
+    "Sequence": "step-forward",
+    "Note": "note-outline",
+}
+
+_shared = cache(icon)
+
+
+def node_icon(node: Node | type[Node]) -> QIcon:
+    kind = node if isinstance(node, type) else type(node)
+    return _shared(_NAMES.get(kind.__name__, "flash-outline"))
+
+
+def severity_icon(severity: str) -> QIcon:
+    """Told apart by shape as well as by colour."""
+    if severity == "error":
+        return _tinted("close-circle", theme.colours.error)
+    return _tinted("alert", theme.colours.warning)
+
+
+@cache
+def _tinted(name: str, colour: str) -> QIcon:
+    drawn: QIcon = qtawesome.icon(f"mdi6.{name}", color=colour)
+    return drawn

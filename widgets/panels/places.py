@@ -1,0 +1,87 @@
+"""A table whose rows lead to nodes: for problems, usages and the log."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, Qt
+from PySide6.QtGui import QColor, QIcon, QPainter, QPaintEvent
+from PySide6.QtWidgets import QTreeView
+
+from ..document import Document
+from ..plain import tip
+from ..theme import theme
+from ..two_lines import Index
+
+_TOP = QModelIndex()
+
+
+class Line(NamedTuple):
+    cells: tuple[str, ...]
+    node: str
+    icon: QIcon | None = None
+
+
+class _Lines(QAbstractTableModel):
+    def __init__(self, columns: int, parent: QTreeView) -> None:
+        super().__init__(parent)
+        self.lines: Sequence[Line] = ()
+        self._columns = columns
+
+    def rowCount(self, parent: Index = _TOP) -> int:
+        return 0 if parent.isValid() else len(self.lines)
+
+    def columnCount(self, parent: Index = _TOP) -> int:
+        return self._columns
+
+    def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
+        line, column = self.lines[index.row()], index.column()
+        match role:
+            case Qt.ItemDataRole.DisplayRole:
+                return " ".join(line.cells[column].split())
+            case Qt.ItemDataRole.ToolTipRole:
+                return tip(line.cells[column])
+            case Qt.ItemDataRole.DecorationRole if column == 0:
+                return line.icon
+            case Qt.ItemDataRole.ForegroundRole if column < self._columns - 1:
+                return QColor(theme.colours.muted)
+        return None
+
+
+class Places(QTreeView):
+    """`widths` are those of all columns but the last. With no rows it shows `empty`."""
+
+    def __init__(self, document: Document, widths: Sequence[int], empty: str) -> None:
+        super().__init__(headerHidden=True, rootIsDecorated=False, uniformRowHeights=True)
+        self.document, self.empty = document, empty
+        self._model = _Lines(len(widths) + 1, self)
+        self.setModel(self._model)
+        self.setProperty("role", "roomy")
+        self.setMinimumHeight(40)
+        for column, width in enumerate(widths):
+            self.setColumnWidth(column, width)
+        self.clicked.connect(self._jump)
+        self.activated.connect(self._jump)
+
+    @property
+    def lines(self) -> Sequence[Line]:
+        return self._model.lines
+
+    def show_lines(self, lines: Sequence[Line]) -> None:
+        scrolled = self.verticalScrollBar().value()
+        self._model.beginResetModel()
+        self._model.lines = lines
+        self._model.endResetModel()
+        self.doItemsLayout()
+        self.verticalScrollBar().setValue(scrolled)
+
+    def _jump(self, index: QModelIndex) -> None:
+        if node_id := self.lines[index.row()].node:
+            self.document.reveal(node_id)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        if not self.lines:
+            with QPainter(self.viewport()) as painter:
+                painter.setPen(QColor(theme.colours.muted))
+                flags = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
+                painter.drawText(self.viewport().rect(), flags, self.empty)

@@ -1,0 +1,183 @@
+"""The project tree: maps, brains with their deciders, archetypes and scenarios."""
+
+from collections.abc import Iterator
+from functools import partial
+from typing import NamedTuple
+
+from PySide6.QtCore import QPoint, QSignalBlocker, Qt
+from PySide6.QtGui import QColor, QIcon
+from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QMenu, QTreeWidget, QTreeWidgetItem
+
+from ...model.archetypes import Archetype
+from ...model.base import Named, Node
+from ...model.brains import Brain
+from ...model.charts import State
+from ...model.maps import Map
+from ...model.scenarios import Scenario
+from ...model.tree import ancestry
+from ...model.wording import counted, kind_of, label
+from ...model.work import Decider
+from .. import commands
+from ..controls import icon_button
+from ..document import Document
+from ..node_icons import node_icon, severity_icon
+from ..plain import tip
+from ..theme import theme
+
+GROUPS: dict[str, type[Node]] = {
+    "maps": Map,
+    "brains": Brain,
+    "archetypes": Archetype,
+    "scenarios": Scenario,
+}
+_ID = Qt.ItemDataRole.UserRole
+
+
+class _Entry(NamedTuple):
+    id: str
+    parent: str  # a group's name, or another entry's id
+    kind: type[Node]
+    text: str
+
+
+class ProjectTree(QTreeWidget):
+    def __init__(self, document: Document) -> None:
+        super().__init__(columnCount=2, headerHidden=True, indentation=12, rootIsDecorated=False)
+        self.document = document
+        self.items: dict[str, QTreeWidgetItem] = {}
+        self._entries: list[_Entry] = []
+        self._subject = ""
+        self.setProperty("role", "roomy")
+        self.setMinimumWidth(130)
+        self.setItemsExpandable(False)
+        self.setEditTriggers(QAbstractItemView.EditTrigger.DoubleClicked)
+        self.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+        self.header().setStretchLastSection(False)
+        self.header().setMinimumSectionSize(10)
+        self.header().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
+        self.header().resizeSection(1, 24)
+        self.itemSelectionChanged.connect(self._reveal)
+        self.itemClicked.connect(self._reveal)  # Also the row that was marked already.
+        self.itemDelegate().closeEditor.connect(self._rename)
+        self.customContextMenuRequested.connect(self._show_menu)
+        document.settled.connect(self._refresh)
+        document.selection_changed.connect(self._mark)
+        document.problems_changed.connect(self._show_badges)
+        theme.changed.connect(self._rebuild)
+        self._refresh()
+
+    @property
+    def current_id(self) -> str:
+        return next((str(item.data(0, _ID)) for item in self.selectedItems()), "")
+
+    def add(self, group: str) -> None:
+        project = self.document.project
+        node = commands.new_node(project, project, group, GROUPS[group])
+        if self.document.add(project.id, group, node):
+            self.document.reveal(node.id)
+            self.start_renaming()
+
+    def show_subject(self, node_id: str) -> None:
+        """Mark what the editor has open, whenever the selection is not itself in the tree."""
+        self._subject = node_id
+        self._mark()
+
+    def start_renaming(self) -> bool:
+        if not (self.isVisible() and self.document.find(self.current_id, Named)):
+            return False
+        self.setFocus()
+        self.editItem(self.items[self.current_id], 0)
+        return True
+
+    def _list(self) -> Iterator[_Entry]:
+        project = self.document.project
+        yield _Entry(project.id, "", type(project), label(project, project))
+        for group, kind in GROUPS.items():
+            for node in getattr(project, group):
+                yield _Entry(node.id, group, kind, label(project, node))
+                states: Iterator[State] = node.chart.walk() if kind is Brain else iter(())
+                for state in states:
+                    if isinstance(state.work, Decider):
+                        yield _Entry(
+                            state.work.id, node.id, type(state.work), label(project, state)
+                        )
+
+    def _refresh(self) -> None:
+        entries = list(self._list())
+        if entries != self._entries:
+            self._entries = entries
+            self._rebuild()
+
+    def _rebuild(self) -> None:
+        scrolled = self.verticalScrollBar().value()
+        with QSignalBlocker(self):
+            self.items.clear()
+            self.clear()
+            self._add_item(self._entries[0], self.invisibleRootItem())
+            groups = {group: self._add_group(group) for group in GROUPS}
+            for entry in self._entries[1:]:
+                self._add_item(entry, groups.get(entry.parent) or self.items[entry.parent])
+            self.expandAll()
+        self.verticalScrollBar().setValue(scrolled)
+        self._show_badges()
+        self._mark()
+
+    def _add_group(self, group: str) -> QTreeWidgetItem:
+        item = QTreeWidgetItem(self, [group.capitalize()])
+        item.setFlags(Qt.ItemFlag.ItemIsEnabled)
+        item.setForeground(0, QColor(theme.colours.muted))
+        button = icon_button("plus", f"New {kind_of(GROUPS[group])}", partial(self.add, group))
+        button.setObjectName(f"add {group}")
+        self.setItemWidget(item, 1, button)
+        return item
+
+    def _add_item(self, entry: _Entry, parent: QTreeWidgetItem) -> None:
+        item = self.items[entry.id] = QTreeWidgetItem(parent, [entry.text])
+        item.setData(0, _ID, entry.id)
+        item.setIcon(0, node_icon(entry.kind))
+        item.setToolTip(0, tip(f"{entry.text} ({kind_of(entry.kind)})"))
+        if issubclass(entry.kind, Named):
+            item.setFlags(item.flags() | Qt.ItemFlag.ItemIsEditable)
+
+    def _show_badges(self) -> None:
+        found: dict[str, list[str]] = {}
+        for problem in self.document.problems:
+            line = ancestry(self.document.project, problem.node)
+            for node in line[:-1] or line:
+                found.setdefault(node.id, []).append(problem.severity)
+        with QSignalBlocker(self):
+            for node_id, item in self.items.items():
+                severities = found.get(node_id, [])
+                item.setIcon(1, severity_icon(severities[0]) if severities else QIcon())
+                item.setToolTip(1, counted(len(severities), "problem") if severities else "")
+
+    def _mark(self) -> None:
+        wanted = (*self.document.selection[:1], self._subject)
+        item = next((self.items[one] for one in wanted if one in self.items), None)
+        with QSignalBlocker(self):
+            if item:
+                self.setCurrentItem(item)
+            else:
+                self.clearSelection()
+
+    def _reveal(self) -> None:
+        if self.current_id:
+            self.document.reveal(self.current_id)
+
+    def _rename(self) -> None:
+        for entry in self._entries:
+            if (typed := self.items[entry.id].text(0).strip()) != entry.text.strip():
+                if typed and self.document.find(entry.id, Named):
+                    self.document.rename(entry.id, typed)
+                self._rebuild()
+                return
+
+    def _show_menu(self, at: QPoint) -> None:
+        menu = QMenu(self)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        for group, kind in GROUPS.items():
+            menu.addAction(node_icon(kind), f"New {kind_of(kind)}", partial(self.add, group))
+        if (item := self.itemAt(at)) and item.data(0, _ID):
+            self.document.reveal(item.data(0, _ID))
+            commands.add_edit_actions(menu, self)
+        menu.popup(self.viewport().mapToGlobal(at))

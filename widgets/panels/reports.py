@@ -1,0 +1,61 @@
+"""The tabs under the editor: problems, log, usages and undo history."""
+
+from PySide6.QtGui import QIcon
+from PySide6.QtWidgets import QTabWidget, QUndoView
+
+from ...model.base import Node
+from ...model.renaming import usages
+from ...model.wording import counted, label, where
+from ..document import Document
+from ..node_icons import node_icon, severity_icon
+from ..playback import Playback
+from ..theme import theme
+from .log import LogPanel
+from .places import Line, Places
+
+
+class Reports(QTabWidget):
+    def __init__(self, document: Document, playback: Playback) -> None:
+        super().__init__(documentMode=True)
+        self.document = document
+        self.problems = Places(document, [260], "No problems.")
+        self.log = LogPanel(document, playback)
+        self.usages = Places(document, [], "")
+        self.history = QUndoView(document.undo_stack, emptyLabel="As it was opened")
+        self.history.setProperty("role", "roomy")
+        self.history.setMinimumHeight(40)
+        self.addTab(self.problems, "Problems")
+        self.addTab(self.log, "Log")
+        self.addTab(self.usages, "Usages")
+        self.addTab(self.history, "History")
+        document.problems_changed.connect(self._show_problems)
+        document.settled.connect(self._show_problems)  # A rename changes where they are.
+        document.replaced.connect(self._forget_usages)
+        theme.changed.connect(self._show_problems)
+        self._forget_usages()
+
+    def find_usages(self, node: Node) -> None:
+        project = self.document.project
+        users = usages(project, node.id, self.document.catalogue)
+        self.usages.empty = f"Nothing uses “{label(project, node)}”."
+        self.usages.show_lines([Line((where(project, u.id),), u.id, node_icon(u)) for u in users])
+        self.document.message.emit(f"“{label(project, node)}”: {counted(len(users), 'usage')}.")
+        self.setCurrentWidget(self.usages)
+
+    def _forget_usages(self) -> None:
+        self.usages.empty = "Select something, and choose Edit › Find Usages."
+        self.usages.show_lines([])
+
+    def _show_problems(self) -> None:
+        project, found = self.document.project, self.document.problems
+        self.problems.show_lines(
+            [
+                Line((where(project, p.node), p.message), p.node, severity_icon(p.severity))
+                for p in found
+            ]
+        )
+        errors = sum(problem.severity == "error" for problem in found)
+        counts = [(errors, "error"), (len(found) - errors, "warning")]
+        summary = ", ".join(counted(number, noun) for number, noun in counts if number)
+        self.setTabText(0, f"Problems: {summary}" if found else "Problems")
+        self.setTabIcon(0, severity_icon(found[0].severity) if found else QIcon())

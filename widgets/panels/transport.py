@@ -1,0 +1,97 @@
+"""The settings of a run, for the toolbar: speed, scenario, seed and the clock."""
+
+from PySide6.QtWidgets import QProgressBar, QWidget
+
+from ...model.wording import label
+from ..controls import icon_button, line
+from ..document import Document
+from ..fields.choice import Choice, ChoiceField
+from ..fields.number import NumberField
+from ..plain import plain_label
+from ..playback import Playback
+
+SPEEDS = (0.1, 0.25, 0.5, 1.0, 2.0, 4.0, 8.0, 32.0)
+HIGHEST_SEED = 2**31 - 1
+
+
+class Transport(QWidget):
+    def __init__(self, document: Document, playback: Playback) -> None:
+        super().__init__()
+        self.document, self.playback = document, playback
+        self.speed = ChoiceField([Choice(f"{speed:g}×", speed) for speed in SPEEDS])
+        self.scenario = ChoiceField()
+        self.seed = NumberField("", 0, HIGHEST_SEED, integer=True)
+        self.clock = plain_label(role="heading")
+        self.ticks = plain_label(role="muted")
+        letter = self.fontMetrics().horizontalAdvance("0")
+        for widget, letters, explanation in (
+            (self.speed, 9, "Speed. It never changes what happens."),
+            (self.clock, 9, "Time in the run"),
+            (self.ticks, 11, "Steps of the simulation so far"),
+            (self.scenario, 20, "The scenario that is played, and in which agents are placed"),
+            (self.seed, 8, "The same seed gives the same run."),
+        ):
+            widget.setFixedWidth(letter * letters)
+            widget.setToolTip(explanation)
+        row = line(self.speed, owner=self, spacing=6)
+        row.setContentsMargins(4, 0, 0, 0)
+        row.addSpacing(6)
+        for widget in (
+            *(self.clock, self.ticks, plain_label("Scenario", "muted"), self.scenario),
+            *(plain_label(" Seed", "muted"), self.seed),
+            icon_button("dice-5-outline", "Play the next seed", self.play_next_seed),
+        ):
+            row.addWidget(widget)
+        self.speed.committed.connect(playback.set_speed)
+        self.seed.committed.connect(playback.set_seed)
+        self.scenario.committed.connect(document.choose_scenario)
+        for signal in (document.settled, document.scenario_changed, playback.state_changed):
+            signal.connect(self._refresh)
+        playback.advanced.connect(self._show_time)
+        self._refresh()
+        self._show_time()
+
+    def play_next_seed(self) -> None:
+        self.playback.set_seed((self.playback.seed + 1) % HIGHEST_SEED)
+        self.playback.play()
+
+    def shift_speed(self, by: int) -> None:
+        at = sum(speed < self.playback.speed for speed in SPEEDS) + by
+        self.playback.set_speed(SPEEDS[min(max(at, 0), len(SPEEDS) - 1)])
+
+    def _refresh(self) -> None:
+        project, scenario = self.document.project, self.document.scenario
+        self.scenario.set_choices([Choice(label(project, s), s.id) for s in project.scenarios])
+        self.scenario.set_value(scenario.id if scenario else None)
+        self.speed.set_value(self.playback.speed)
+        self.seed.set_value(self.playback.seed)
+
+    def _show_time(self) -> None:
+        simulation = self.playback.simulation
+        tick = simulation.tick if simulation else 0
+        minutes, tenths = divmod(tick * 10 // simulation.scenario.rate if simulation else 0, 600)
+        self.clock.setText(f"{minutes}:{tenths / 10:04.1f}")
+        self.ticks.setText("finished" if simulation and simulation.finished else f"tick {tick}")
+
+
+class Progress(QWidget):
+    """For the status bar: what a run is waiting for."""
+
+    def __init__(self, playback: Playback) -> None:
+        super().__init__()
+        self.playback = playback
+        self.words, self.bar = plain_label(role="muted"), QProgressBar(textVisible=False)
+        self.bar.setFixedSize(120, 6)
+        line(self.words, self.bar, owner=self, spacing=8).setContentsMargins(0, 0, 8, 0)
+        playback.state_changed.connect(self._refresh)
+        self._refresh()
+
+    def _refresh(self) -> None:
+        playback, compiler = self.playback, self.playback.compiler
+        waiting = playback.playing and playback.simulation is None
+        self.words.setText(playback.busy + ("; the run starts when it is done" if waiting else ""))
+        share = compiler.share if compiler.running else None
+        self.bar.setRange(0, 0 if share is None else 100)
+        self.bar.setValue(round(100 * (share or 0)))
+        for part in (self.words, self.bar):
+            part.setVisible(bool(playback.busy))

@@ -1,0 +1,110 @@
+"""The welcome page: a new project, a recent one, or a sample."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import (
+    QHBoxLayout,
+    QLabel,
+    QListWidget,
+    QListWidgetItem,
+    QPushButton,
+    QWidget,
+)
+
+from ...model import files
+from ...model.errors import ProjectError
+from ..controls import column, line
+from ..plain import plain_label, tip
+from ..theme import icon, logo
+from ..two_lines import TwoLines
+
+_PATH = Qt.ItemDataRole.UserRole
+
+
+class Welcome(QWidget):
+    new_asked = Signal()
+    open_asked = Signal()
+    file_chosen = Signal(Path)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.samples, self.recent = self._list(), self._list()
+        self._recent_heading = plain_label("Recent", "heading")
+        page = QWidget()
+        page.setMaximumWidth(680)
+        layout = column(page, spacing=8)
+        layout.addStretch(2)
+        layout.addLayout(self._masthead())
+        layout.addSpacing(14)
+        layout.addLayout(self._buttons())
+        layout.addSpacing(14)
+        for widget in (plain_label("Samples", "heading"), self.samples):
+            layout.addWidget(widget)
+        layout.addSpacing(6)
+        for widget in (self._recent_heading, self.recent):
+            layout.addWidget(widget)
+        layout.addSpacing(6)
+        drop = "Or drop a project, a Tiled, LDtk or GeoJSON map, or an SCXML chart on this window."
+        layout.addWidget(plain_label(drop, "muted", wrap=True))
+        layout.addStretch(3)
+        line(page, owner=self).setContentsMargins(24, 12, 24, 12)
+
+    def refresh(self, recent: Sequence[Path]) -> None:
+        self.samples.clear()
+        self.recent.clear()
+        for name, path in files.samples().items():
+            try:
+                project = files.load(path)
+                title, note = project.name or name, project.note
+            except ProjectError as error:
+                title, note = name, str(error)
+            self._add(self.samples, "play-box-outline", title, note, path)
+        for path in recent:
+            title = path.name.removesuffix(files.SUFFIX)
+            self._add(self.recent, "file-outline", title, str(path.parent), path)
+        for rows in (self.samples, self.recent):
+            rows.setFixedHeight(min(rows.count(), 5) * max(rows.sizeHintForRow(0), 0))
+        self._recent_heading.setVisible(bool(recent))
+
+    def _masthead(self) -> QHBoxLayout:
+        mark, name = QLabel(pixmap=logo().pixmap(56, 56)), plain_label("Mindyard")
+        font = name.font()
+        font.setPointSizeF(font.pointSizeF() * 2.4)
+        name.setFont(font)
+        words = column(spacing=0)
+        words.addWidget(name)
+        words.addWidget(
+            plain_label("Draw a map, build a brain, tune it and watch it play.", "muted")
+        )
+        row = line(mark, spacing=14)
+        row.addLayout(words, 1)
+        return row
+
+    def _buttons(self) -> QHBoxLayout:
+        new = QPushButton(icon("file-plus-outline"), "New project")
+        new.setProperty("role", "primary")
+        new.clicked.connect(self.new_asked)
+        opener = QPushButton(icon("folder-open-outline"), "Open…")
+        opener.clicked.connect(self.open_asked)
+        row = line(new, opener, spacing=8)
+        row.addStretch()
+        return row
+
+    def _list(self) -> QListWidget:
+        rows = QListWidget(mouseTracking=True)
+        rows.setItemDelegate(TwoLines(rows))
+        rows.viewport().setCursor(Qt.CursorShape.PointingHandCursor)
+        rows.itemClicked.connect(self._choose)
+        rows.itemActivated.connect(self._choose)
+        return rows
+
+    def _add(self, rows: QListWidget, picture: str, title: str, detail: str, path: Path) -> None:
+        item = QListWidgetItem(icon(picture), f"{title}\n{' '.join(detail.split())}", rows)
+        item.setToolTip(tip(detail))
+        item.setData(_PATH, str(path))
+
+    def _choose(self, item: QListWidgetItem) -> None:
+        if self.isVisible():  # Some desktops send both signals for one click.
+            self.file_chosen.emit(Path(item.data(_PATH)))
