@@ -1,0 +1,1 @@
+"""The arena: the first host of brains. Each phase of a tick is a module here."""

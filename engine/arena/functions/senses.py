@@ -1,0 +1,152 @@
+"""What an agent believes about the others, and, where a designer asks for it, the truth."""
+
+import numpy as np
+
+from ....model.archetypes import lineage
+from ....model.base import Type
+from ....model.catalogue import Param, function
+from ...arrays import Bools, Column, Floats, Ints
+from ...brain.evaluation import texts
+from ...brain.frame import Frame
+from ...brain.values import FAR, FIRST_THING, NOBODY, Sets
+from ...clock import SECOND
+from ..vectors import lengths
+from . import arena_of, own_positions
+
+NUMBER, YES_NO, TEXT, POINT, ENTITY, SET = Type
+_WHO = Param("who", ENTITY)
+_ENEMY = Param("who", ENTITY, default="enemy")
+
+
+def _in_mind(frame: Frame, allied: bool, in_view_only: bool) -> tuple[Sets, Ints]:
+    """Also gives the place of each member in its owner's mind."""
+    arena, rows = arena_of(frame), frame.rows
+    agents = arena.agents
+    owner, place = (agents.in_view[rows] if in_view_only else agents.known[rows] >= 0).nonzero()
+    owners = rows[owner]
+    member = agents.known[owners, place]
+    others = arena.rows_of(agents.world[owners], member)
+    wanted = (others >= 0) & ((agents.team[others] == agents.team[owners]) == allied)
+    return Sets(len(rows), owner[wanted], member[wanted]), place[wanted]
+
+
+@function(SET, group="Senses")
+def enemies(frame: Frame) -> Sets:
+    """The agents of other teams that are in view."""
+    return _in_mind(frame, allied=False, in_view_only=True)[0]
+
+
+@function(SET, group="Senses")
+def allies(frame: Frame) -> Sets:
+    """The agents of this team that are in view."""
+    return _in_mind(frame, allied=True, in_view_only=True)[0]
+
+
+@function(SET, group="Senses")
+def known_enemies(frame: Frame) -> Sets:
+    """The agents of other teams that are in view or still remembered."""
+    return _in_mind(frame, allied=False, in_view_only=False)[0]
+
+
+@function(SET, group="Senses")
+def known_allies(frame: Frame) -> Sets:
+    """The agents of this team that are in view or still remembered."""
+    return _in_mind(frame, allied=True, in_view_only=False)[0]
+
+
+@function(ENTITY, group="Senses")
+def enemy(frame: Frame) -> Ints:
+    """The nearest enemy in view; else the one that was seen last; else nobody."""
+    sets, place = _in_mind(frame, allied=False, in_view_only=False)
+    if not len(place):
+        return np.full(len(frame), NOBODY)
+    agents, owners = arena_of(frame).agents, frame.rows[sets.owner]
+    gaps = lengths(agents.seen_where[owners, place] - own_positions(frame)[sets.owner])
+    ago = arena_of(frame).now - agents.seen_at[owners, place]
+    return sets.best(np.where(agents.in_view[owners, place], -gaps, -FAR - ago))
+
+
+@function(YES_NO, _ENEMY, group="Senses")
+def sees(frame: Frame, who: Ints) -> Bools:
+    """Whether that agent is in view."""
+    return arena_of(frame).sees(frame.rows, who)
+
+
+@function(NUMBER, _ENEMY, group="Senses", unit="s")
+def unseen_for(frame: Frame, who: Ints) -> Floats:
+    """How long ago that agent was last seen: 0 while in view, and very long if forgotten."""
+    arena = arena_of(frame)
+    has, place = arena.recall(frame.rows, who)
+    ago = (arena.now - arena.agents.seen_at[frame.rows, place]) / SECOND
+    return np.where(has, ago * ~arena.agents.in_view[frame.rows, place], FAR)
+
+
+@function(POINT, Param("of", ENTITY, default="me"), group="Senses")
+def position(frame: Frame, of: Ints) -> Floats:
+    """Where something is. Another agent is where it was last seen, or nowhere once forgotten."""
+    arena = arena_of(frame)
+    points = arena.believed_positions(frame.rows, of)
+    if frame.at is not None:
+        is_self = of == arena.agents.id[frame.rows]
+        points[is_self] = frame.at[is_self]
+    if (missing := (points[:, 0] == FAR) & (of != NOBODY)).any():
+        gone = missing & (arena.rows_of(arena.agents.world[frame.rows], of) < 0)
+        if gone.any():
+            frame.report(gone, "What this refers to no longer exists; it is taken to be nowhere.")
+    return points
+
+
+@function(POINT, _ENEMY, group="Senses")
+def last_seen(frame: Frame, who: Ints) -> Floats:
+    """Where that agent was last seen, or nowhere."""
+    return arena_of(frame).believed_positions(frame.rows, who)
+
+
+@function(TEXT, _WHO, group="Senses")
+def name(frame: Frame, who: Ints) -> Column:
+    """The name of an agent or of something on the map."""
+    return texts([arena_of(frame).describe(entity) for entity in who.tolist()])
+
+
+@function(YES_NO, _WHO, Param("archetype", TEXT, names="Archetype"), group="Senses")
+def is_a(frame: Frame, who: Ints, names: Column) -> Bools:
+    """Whether that agent is of this archetype, or of one based on it."""
+    arena = arena_of(frame)
+    others = arena.rows_of(arena.agents.world[frame.rows], who)
+    pairs = list(zip(arena.agents.archetype[others], names, strict=True))
+    answers = {
+        (own, wanted): any(one.name == wanted for one in lineage(arena.archetypes, own))
+        for own, wanted in set(pairs)
+    }
+    fits: Bools = np.array([answers[pair] for pair in pairs], np.bool_) & (others >= 0)
+    return fits
+
+
+def _everyone(frame: Frame, allied: bool) -> Sets:
+    arena, rows = arena_of(frame), frame.rows[:, None]
+    others, team = arena.rows_by_id[arena.agents.world[frame.rows]], arena.agents.team
+    wanted = (others >= 0) & (others != rows) & ((team[others] == team[rows]) == allied)
+    owner, member = wanted.nonzero()
+    return Sets(len(frame), owner, member)
+
+
+@function(SET, group="Truth")
+def all_enemies(frame: Frame) -> Sets:
+    """Every agent of the other teams, seen or not."""
+    return _everyone(frame, allied=False)
+
+
+@function(SET, group="Truth")
+def all_allies(frame: Frame) -> Sets:
+    """Every other agent of this team, seen or not."""
+    return _everyone(frame, allied=True)
+
+
+@function(POINT, Param("of", ENTITY), group="Truth")
+def true_position(frame: Frame, of: Ints) -> Floats:
+    """Where something really is, whether or not this agent could know."""
+    arena = arena_of(frame)
+    others = arena.rows_of(arena.agents.world[frame.rows], of)
+    points = np.where((others >= 0)[:, None], arena.agents.position[others], FAR)
+    points[of >= FIRST_THING] = arena.fixed_positions(of[of >= FIRST_THING])
+    return points

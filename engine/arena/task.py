@@ -1,0 +1,108 @@
+"""A task: one activity, with the agents that are doing it in this tick."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import numpy as np
+
+from ...model.base import Type
+from ...model.catalogue import Param
+from ..arrays import Bools, Column, Floats, Ints
+from ..table import Field, key_of
+
+if TYPE_CHECKING:
+    from ..brain.workers import Job
+    from .arena import Arena
+
+SPEED = Param("speed", Type.NUMBER, "How fast, up to the body's top speed.", "top_speed", "m/s")
+OR_NEAREST = Param(
+    "or_nearest",
+    Type.YES_NO,
+    "Where there is no way, go as near as can be instead of failing.",
+    "no",
+)
+
+
+class Progress(NamedTuple):
+    arrived: Bools
+    blocked: Bools
+
+
+def fresh_field(job: "Job") -> Field:
+    return job.field("fresh", False)
+
+
+@dataclass(slots=True)
+class Task:
+    arena: "Arena"
+    job: "Job"
+    rows: Ints
+    fresh: Bools  # where this is the activity's first tick
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    def __getitem__(self, argument: str) -> Any:
+        return self.job.argument(argument, self.rows)
+
+    def only(self, wanted: Bools | Ints) -> "Task":
+        return Task(self.arena, self.job, self.rows[wanted], self.fresh[wanted])
+
+    @property
+    def position(self) -> Floats:
+        return self.arena.agents.position[self.rows]
+
+    @property
+    def elapsed(self) -> Ints:
+        """Microseconds since the activity began."""
+        elapsed: Ints = self.arena.now - self.job.mind.memory[self.job.began][self.rows]
+        return elapsed
+
+    def kept(self, name: str, fill: Any, shape: tuple[int, ...] = ()) -> Column:
+        """A column over all agents that is this activity's own, and outlives interruptions."""
+        return self.arena.agents[self.job.field(name, fill, shape)]
+
+    def as_at_start(self, argument: str, fill: Any, shape: tuple[int, ...] = ()) -> Column:
+        """An argument's value on the activity's first tick."""
+        column = self.kept(f"first {argument}", fill, shape)
+        if starting := self.only(self.fresh):
+            column[starting.rows] = starting[argument]
+        return column[self.rows]
+
+    def draw(self, number: int) -> Floats:
+        return self.job.mind.draw(self.rows, key_of(self.job.id), number)
+
+    def go(
+        self,
+        goals: Floats,
+        within: Floats | float,
+        or_nearest: Bools | bool = False,
+        brake: Bools | bool = True,
+    ) -> Progress:
+        """Walk towards the goals during this tick, at the activity's `speed`."""
+        from .legs import head_for  # numba
+
+        a, size = self.arena.agents, len(self.rows)
+        within = np.maximum(within, np.zeros(size))
+        a.or_nearest[self.rows] = or_nearest
+        a.stop_short[self.rows] = np.where(brake, within, -1.0)
+        wishes = (
+            self.rows,
+            np.ascontiguousarray(goals),
+            self["speed"],
+            within,
+            self.arena.state.tick,
+        )
+        body = a.position, a.top_speed, a.going, a.pace
+        return Progress(*head_for(*wishes, *body, a.plan, a.goal, a.asked_at, a.corner, a.beyond))
+
+    def look(self, angles: Floats) -> None:
+        """Turn towards these angles during this tick, whichever way the legs go."""
+        self.arena.agents.aiming[self.rows], self.arena.agents.aim[self.rows] = True, angles
+
+    def finish(self, succeeded: Bools | bool = False, failed: Bools | bool = False) -> None:
+        """Where both hold, it has succeeded."""
+        outcome = np.zeros(len(self.rows), np.int8) + failed + 2 * np.asarray(succeeded)
+        if outcome.any():
+            self.job.finish(self.rows[outcome > 1], True)
+            self.job.finish(self.rows[outcome == 1], False)

@@ -1,0 +1,1 @@
+"""Brains: charts, deciders and expressions. They know the world only through a `Host`."""

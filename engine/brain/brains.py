@@ -1,0 +1,166 @@
+"""All the brains of a project, running inside a host."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from ...model.project import Project
+from ..arrays import Bools, Ints
+from ..table import key_of
+from . import casting, live_edit
+from .casting import Role
+from .events import Audience, Event, Pending, post, withdraw
+from .host import Host
+from .interpreter import Interpreter
+from .mind import Letter, Mind, MindState
+from .workers import Job
+
+SEED_MODULUS = 2**52
+
+
+class Brains:
+    """Each tick the host calls `begin`, `deliver`, `step_charts` and `decide`, then does `jobs`."""
+
+    def __init__(self, host: Host) -> None:
+        self.mind = Mind(host)
+        self.interpreters: dict[int, Interpreter] = {}  # by the key of the brain's id
+
+    def add(self, worlds: Ints, ids: Ints, seeds: Sequence[int]) -> Ints:
+        """New agents, with no brain until `cast` gives them one."""
+        memory = self.mind.memory
+        rows = memory.add_rows(len(ids))
+        memory.world[rows], memory.id[rows], memory.clock[rows] = worlds, ids, self.mind.state.now
+        memory.seed[rows] = np.array([seed % SEED_MODULUS for seed in seeds])[worlds]
+        return rows
+
+    def cast(self, project: Project, roles: Sequence[Role]) -> None:
+        """Give every agent its brain and settings, at the start and after each edit.
+
+        Agents keep those states that their brain still has. One in no role loses its brain.
+        """
+        mind, memory = self.mind, self.mind.memory
+        old, new = self.interpreters, self._compile(project, roles)
+        had, has = memory.brain.copy(), np.zeros(memory.size, np.int64)
+        for role in roles:
+            has[role.rows] = key_of(role.brain) if key_of(role.brain) in new else 0
+            memory.team[role.rows] = key_of(role.team)
+        landings = {}
+        for key, before in old.items():
+            leaving = ((had == key) & (has != key)).nonzero()[0]
+            live_edit.take_off(before, None, leaving)
+            withdraw(memory, leaving, lambda pending: True)
+            if (after := new.get(key, before)) is not before:
+                staying = ((had == key) & (has == key)).nonzero()[0]
+                landings[key] = live_edit.take_off(before, after, staying)
+                live_edit.carry_configurations(before, after)
+            elif key not in new:
+                memory.drop(before.structure.active)
+        self.interpreters, memory.brain[:] = new, has
+        casting.tune(mind, project, roles)
+        for role in roles:
+            if interpreter := new.get(key_of(role.brain)):
+                casting.set_parameters(mind, interpreter.program, role)
+        for key, landing in landings.items():
+            known = {setting.field.key for setting in old[key].program.settings}
+            added = [s for s in new[key].program.settings if s.field.key not in known]
+            casting.start_variables(mind, added, ((had == key) & (has == key)).nonzero()[0])
+            live_edit.land(old[key], new[key], landing)
+        for key, interpreter in new.items():
+            self._start(interpreter, ((has == key) & (had != key)).nonzero()[0])
+
+    def restore(self, state: MindState, project: Project, roles: Sequence[Role]) -> None:
+        self.mind.state = state
+        self.interpreters = self._compile(project, roles)
+        casting.tune(self.mind, project, roles)
+
+    def begin(self, tick: int, now: int, paused: Bools | bool = False) -> None:
+        self.mind.state.tick, self.mind.state.now = tick, now
+        self.mind.memory.paused[:] = paused
+
+    def tell(self, row: int, event: Event) -> None:
+        """Give an agent an event, for when its chart next steps."""
+        memory = self.mind.memory
+        interpreter = self.interpreter_of(row)
+        if interpreter and not memory.halted[row]:
+            if interpreter.program.listeners(event.name):
+                post(memory, row, Pending(self.mind.state.now, event))
+            memory.woken[row] = True
+
+    def deliver(self) -> None:
+        """Hand over the last tick's events and team writes, in order of their senders' ids."""
+        state, memory = self.mind.state, self.mind.memory
+        outbox, state.outbox = state.outbox, []
+        for item in sorted(outbox, key=lambda item: memory.id[item.row]):
+            if isinstance(item, Letter):
+                rows = self._audience(item.row, item.audience)
+                state.journal.write(state.now, "event", rows, "", item.event.name)
+                for row in rows.tolist():
+                    self.tell(row, item.event)
+            else:
+                memory[item.field][self._teammates(item.row)] = item.value
+
+    def step_charts(self) -> None:
+        awake = self.mind.awake()
+        for key, interpreter in self.interpreters.items():
+            interpreter.advance(((self.mind.memory.brain == key) & awake).nonzero()[0])
+
+    def decide(self) -> None:
+        awake = self.mind.awake()
+        for interpreter in self.interpreters.values():
+            for decider in interpreter.program.deciders:
+                decider.think(awake)
+        self.mind.memory.woken[:] = False
+
+    def jobs(self) -> Iterator[tuple[Job, Ints]]:
+        """The running activities. One that follows another in a sequence comes in the same pass."""
+        awake = self.mind.awake()
+        for interpreter in self.interpreters.values():
+            for job in interpreter.program.jobs:
+                if len(rows := job.running(awake)):
+                    yield job, rows
+
+    def interpreter_of(self, row: int) -> Interpreter | None:
+        return self.interpreters.get(self.mind.memory.brain[row])
+
+    def contents(self, world: int) -> Iterator[bytes]:
+        """One world's state, as bytes to hash."""
+        memory = self.mind.memory
+        yield from memory.contents((memory.world == world).nonzero()[0])
+        mail = [item for item in self.mind.state.outbox if memory.world[item.row] == world]
+        for item in sorted(mail, key=lambda item: memory.id[item.row]):
+            yield ascii((int(memory.id[item.row]), item[1:])).encode()
+
+    def _compile(self, project: Project, roles: Sequence[Role]) -> dict[int, Interpreter]:
+        wanted, compiled = {role.brain for role in roles}, {}
+        for brain in (brain for brain in project.brains if brain.id in wanted):
+            known = self.interpreters.get(key_of(brain.id))
+            fits = known is not None and known.program.fits(project)
+            compiled[key_of(brain.id)] = (
+                known if known and fits else Interpreter(self.mind, project, brain)
+            )
+        return compiled
+
+    def _start(self, interpreter: Interpreter, rows: Ints) -> None:
+        if len(rows):
+            self.mind.memory.halted[rows] = False
+            self.mind.memory.clock[rows] = self.mind.state.now
+            casting.start_variables(self.mind, interpreter.program.settings, rows)
+            structure = interpreter.structure
+            interpreter.enter(rows, (((structure.root,), structure.top),))
+            interpreter.settle(rows)
+
+    def _teammates(self, row: int) -> Bools:
+        memory = self.mind.memory
+        mates: Bools = (memory.world == memory.world[row]) & (memory.team == memory.team[row])
+        return mates
+
+    def _audience(self, row: int, audience: Audience) -> Ints:
+        memory = self.mind.memory
+        if audience.kind == "agent":
+            named = (memory.world == memory.world[row]) & (memory.id == audience.agent)
+            return np.flatnonzero(named)
+        if audience.kind == "team":
+            rows = np.flatnonzero(self._teammates(row))
+        else:
+            rows = self.mind.host.within(row, audience.radius)
+        return rows[rows != row]

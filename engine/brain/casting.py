@@ -1,0 +1,83 @@
+"""Roles: which brain an agent has, and with what settings."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ...model.archetypes import Override
+from ...model.brains import Parameter, Variable
+from ...model.project import Project
+from ...model.tunables import value_at
+from ..arrays import Floats, Ints
+from ..table import Field, grouped, key_of
+from .mind import Mind
+from .program import Program, Setting
+from .values import blank, limited
+
+
+class Role(NamedTuple):
+    rows: Ints
+    brain: str  # an id; "" is none
+    team: str
+    overrides: Sequence[Override] = ()  # later ones win
+
+
+def tune(mind: Mind, project: Project, roles: Iterable[Role]) -> None:
+    """Work out a column for each tunable number that some agent overrides."""
+    columns: dict[str, Floats] = {}
+    for role in roles:
+        for override in role.overrides:
+            try:
+                own = value_at(project, override.path)
+            except KeyError:
+                continue
+            if isinstance(own, float) and isinstance(override.value, float):
+                if override.path not in columns:
+                    columns[override.path] = np.full(mind.memory.size, own)
+                columns[override.path][role.rows] = _varied(mind, override, role.rows)
+    mind.overridden = columns
+
+
+def _varied(mind: Mind, override: Override, rows: Ints) -> Any:
+    if not override.spread:
+        return override.value
+    drawn = mind.draw(rows, key_of(override.path), moments=np.zeros(len(rows), np.int64))
+    return float(override.value) + override.spread * (2 * drawn - 1)
+
+
+def set_parameters(mind: Mind, program: Program, role: Role) -> None:
+    given = {override.path: override.value for override in role.overrides}
+    passed = {field.key for b in program.behaviours.values() for field in b.arguments}
+    for setting in program.settings:
+        if isinstance(setting.node, Parameter) and setting.field.key not in passed:
+            path, own = f"{setting.node.id}.value", setting.node.value
+            value: Any = given[path] if type(given.get(path)) is type(own) else own
+            if isinstance(own, float):
+                value = limited(np.asarray(mind.tuned(path, own, role.rows)))
+            mind.memory[setting.field][role.rows] = value
+
+
+def start_variables(mind: Mind, settings: Iterable[Setting], rows: Ints) -> None:
+    for setting in settings:
+        if isinstance(setting.node, Variable):
+            start = setting.initial(rows) if setting.initial else blank(setting.type, len(rows))
+            if setting.node.scope == "agent":
+                mind.memory[setting.field][rows] = start
+            else:
+                _join_team(mind, setting.field, rows, start)
+
+
+def _join_team(mind: Mind, field: Field, rows: Ints, start: Any) -> None:
+    """Every agent holds a copy of its team's variable. The first to join sets its start."""
+    memory = mind.memory
+    column, joined = memory[field], memory[Field(f"{field.key} joined", False)]
+    for team, positions in grouped(memory.team[rows], np.arange(len(rows))):
+        values = dict(
+            zip(memory.world[rows[positions[::-1]]].tolist(), start[positions[::-1]], strict=True)
+        )
+        (members,) = (joined & (memory.team == team)).nonzero()
+        values |= dict(zip(memory.world[members].tolist(), column[members], strict=True))
+        for row in rows[positions].tolist():
+            column[row] = values[memory.world[row]]
+    joined[rows] = True

@@ -1,0 +1,67 @@
+"""Events, and the agenda on which each agent's events wait for their time."""
+
+from bisect import bisect_right
+from collections.abc import Callable
+from typing import NamedTuple
+
+from ..arrays import Ints
+from ..clock import NEVER
+from ..table import Field, Table
+from .values import FAR, NOBODY
+
+
+class Event(NamedTuple):
+    name: str
+    sender: int = NOBODY
+    number: float = 0.0
+    point: tuple[float, float] = (FAR, FAR)
+    text: str = ""
+    subject: int = NOBODY
+
+
+class Audience(NamedTuple):
+    """Who gets an event: one "agent", the rest of the "team", or those "nearby"."""
+
+    kind: str
+    agent: int = NOBODY
+    radius: float = 0.0
+
+
+class Pending(NamedTuple):
+    """A signal is private to one state: a delay that has run out, or its work's result."""
+
+    due: int
+    event: Event
+    signal_of: str = ""  # the state's id
+    label: str = ""
+    audience: Audience | None = None  # None is the agent itself
+
+
+# Sorted by due time, and in order of posting among equals.
+AGENDA = Field("agenda", ())
+NEXT_DUE = Field("next due", NEVER)
+AGENDA_LIMIT = 10_000
+
+
+def post(memory: Table, row: int, pending: Pending) -> None:
+    agenda = memory[AGENDA][row]
+    if len(agenda) <= AGENDA_LIMIT:  # The agent is stopped when it next looks at a full one.
+        at = bisect_right(agenda, pending.due, key=lambda other: other.due)
+        _store(memory, row, (*agenda[:at], pending, *agenda[at:]))
+
+
+def take_next(memory: Table, row: int) -> Pending:
+    agenda: tuple[Pending, ...] = memory[AGENDA][row]
+    _store(memory, row, agenda[1:])
+    return agenda[0]
+
+
+def withdraw(memory: Table, rows: Ints, unwanted: Callable[[Pending], bool]) -> None:
+    for row, agenda in zip(rows.tolist(), memory[AGENDA][rows], strict=True):
+        if agenda:
+            _store(memory, row, tuple(pending for pending in agenda if not unwanted(pending)))
+
+
+def _store(memory: Table, row: int, agenda: tuple[Pending, ...]) -> None:
+    memory[AGENDA][row] = agenda
+    memory[NEXT_DUE][row] = agenda[0].due if agenda else NEVER

@@ -1,0 +1,30 @@
+"""The boundary between brains and the world that they live in."""
+
+from typing import TYPE_CHECKING, Protocol
+
+from ...model.catalogue import Catalogue
+from ..arrays import Ints
+
+if TYPE_CHECKING:
+    from .workers import Job
+
+
+class Host(Protocol):
+    """Brains pull inputs through the functions of the host's catalogue, and tell it what to do.
+
+    The host answers with `Brains.tell` and `Job.finish`. Agents are rows, the same on both sides.
+    """
+
+    catalogue: Catalogue
+
+    def start(self, job: "Job", rows: Ints) -> None:
+        """These agents begin an activity."""
+
+    def stop(self, job: "Job", rows: Ints) -> None:
+        """These agents' activity has ended or been cancelled."""
+
+    def within(self, row: int, radius: float) -> Ints:
+        """The agents that an event sent from this one reaches."""
+
+    def describe(self, entity: int) -> str:
+        """An entity's name."""

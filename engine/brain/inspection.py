@@ -1,0 +1,124 @@
+"""Looking into one running brain, for the editor and for reports."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ...model.base import Type
+from ...model.brains import Variable
+from ...model.expressions.checker import check
+from ..clock import SECOND
+from .actions import assign, in_words
+from .brains import Brains
+from .decider import Decider
+from .evaluation import Expression
+from .frame import Site
+from .interpreter import Interpreter
+from .workers import RUNNING, Job
+
+
+class Use(NamedTuple):
+    count: int
+    seconds_ago: float
+
+
+class Watched(NamedTuple):
+    id: str
+    name: str
+    type: Type
+    text: str  # the value, as a designer would write it
+
+
+class BrainView:
+    """One agent's brain as it is now. Ids inside a sub-chart read `including state/own id`."""
+
+    def __init__(self, interpreter: Interpreter, row: int) -> None:
+        self.interpreter, self.row, self.mind = interpreter, row, interpreter.mind
+        self.brain = interpreter.program.brain
+
+    @staticmethod
+    def of(brains: Brains, row: int) -> "BrainView | None":
+        interpreter = brains.interpreter_of(row)
+        return BrainView(interpreter, row) if interpreter else None
+
+    @property
+    def halted(self) -> bool:
+        return bool(self.mind.memory.halted[self.row])
+
+    def active(self) -> dict[str, float]:
+        """The ids of the active states, outermost first, with the seconds spent in each."""
+        return {
+            place.id: self._ago(self.mind.memory[place.entered][self.row])
+            for place in self.interpreter.active_places(self.row)
+        }
+
+    def state_names(self, atomic_only: bool = False) -> list[str]:
+        return [
+            place.state.name
+            for place in self.interpreter.active_places(self.row)
+            if not place.is_root and not (atomic_only and place.children)
+        ]
+
+    def visited_names(self) -> list[str]:
+        places, memory = self.interpreter.structure.places, self.mind.memory
+        return [p.state.name for p in places if not p.is_root and memory[p.entered][self.row] >= 0]
+
+    def uses(self) -> dict[str, Use]:
+        """By id, the transitions that have fired."""
+        memory = self.mind.memory
+        return {
+            arrow.id: Use(int(count), self._ago(memory[arrow.fired][self.row]))
+            for arrow in self.interpreter.program.edges
+            if (count := memory[arrow.uses][self.row])
+        }
+
+    def variables(self) -> list[Watched]:
+        found = []
+        for setting in self.interpreter.program.settings:
+            if isinstance(setting.node, Variable):
+                value = self.mind.memory[setting.field][self.row : self.row + 1]
+                (text,) = in_words(self.mind, setting.type, value)
+                own_id = setting.place.prefix + setting.node.id
+                found.append(Watched(own_id, setting.node.name, setting.type, text))
+        return found
+
+    def jobs(self) -> list[Job]:
+        """The activities that are running."""
+        return [job for job in self.interpreter.program.jobs if self._runs(job)]
+
+    def deciders(self) -> list[Decider]:
+        """The deciders that are running."""
+        return [decider for decider in self.interpreter.program.deciders if self._runs(decider)]
+
+    def decider(self, node_id: str) -> Decider | None:
+        """The running form of a utility decider or a rule list, active or not."""
+        return next((d for d in self.interpreter.program.deciders if d.node.id == node_id), None)
+
+    def chosen(self, decider: Decider) -> tuple[str, int] | None:
+        """The id of the option or rule in force, and its target."""
+        memory = self.mind.memory
+        branch = decider.branches.get(memory[decider.choice][self.row])
+        return (branch.node.id, int(memory[decider.target][self.row])) if branch else None
+
+    def evaluate(self, source: str, expected: Type | None = None) -> Any:
+        """The value of an expression at the top of the brain, as a column of one row.
+
+        Raises ExpressionError.
+        """
+        root = self.interpreter.structure.root
+        tree = check(source, self.interpreter.program.behaviours[root].compiler.scope, expected)
+        return Expression(self.mind, Site(self.brain.id, 0, root, None), tree)(np.array([self.row]))
+
+    def set_variable(self, variable_id: str, source: str) -> None:
+        """Raises ExpressionError. In a simulation, use its inputs, so that this is recorded."""
+        for setting in self.interpreter.program.settings:
+            node = setting.node
+            if isinstance(node, Variable) and setting.place.prefix + node.id == variable_id:
+                value = self.evaluate(source, setting.type)
+                assign(self.mind, setting.place, node, np.array([self.row]), value)
+
+    def _runs(self, worker: Job | Decider) -> bool:
+        return bool(self.mind.memory[worker.status][self.row] == RUNNING)
+
+    def _ago(self, time: int) -> float:
+        return float(self.mind.state.now - time) / SECOND

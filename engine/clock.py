@@ -1,0 +1,25 @@
+"""Time is whole microseconds: adding up fractions of a second would make round delays late."""
+
+import numpy as np
+
+from .arrays import Floats, Ints
+
+SECOND = 1_000_000
+NEVER = 2**62
+LONGEST = 1e9  # seconds; longer delays are cut to this
+
+
+def time_of(tick: int, rate: int) -> int:
+    return tick * SECOND // rate
+
+
+def microseconds(seconds: Floats | float) -> Ints:
+    return np.rint(np.minimum(np.maximum(seconds, 0), LONGEST) * SECOND).astype(np.int64)
+
+
+def next_turn(now: int, period: Ints | int, agent_ids: Ints) -> Ints:
+    """When agents next do something periodic. Their ids spread them evenly over the period."""
+    period = np.maximum(period, 1)
+    offset = period // 1024 * (agent_ids * 633 % 1024)  # 633/1024 is close to the golden ratio
+    due: Ints = now + period - (now + offset) % period
+    return due

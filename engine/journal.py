@@ -1,0 +1,41 @@
+"""What has happened lately, for the log. Nothing in a run depends on it."""
+
+from collections import deque
+from typing import Literal, NamedTuple
+
+from .arrays import Ints
+
+KEPT = 5_000  # entries
+
+Kind = Literal["transition", "choice", "event", "log", "fault"]
+
+
+class Entry(NamedTuple):
+    number: int  # counts up from 0, so a reader can tell which entries are new
+    time: int  # microseconds
+    kind: Kind
+    rows: Ints
+    node: str  # the id of the transition, option, rule or action
+    text: str
+
+
+class Journal:
+    def __init__(self) -> None:
+        self.entries: deque[Entry] = deque(maxlen=KEPT)
+        self.count = 0
+        self.faults: dict[tuple[str, str], int] = {}  # how often, by node and message
+
+    def write(self, time: int, kind: Kind, rows: Ints, node: str, text: str = "") -> None:
+        self.entries.append(Entry(self.count, time, kind, rows, node, text))
+        self.count += 1
+
+    def fault(self, time: int, rows: Ints, node: str, message: str) -> None:
+        """Written once and then counted, since a fault tends to repeat on every tick."""
+        if (node, message) not in self.faults:
+            self.write(time, "fault", rows, node, message)
+        self.faults[node, message] = self.faults.get((node, message), 0) + len(rows)
+
+    def copy(self) -> "Journal":
+        twin = Journal()
+        twin.entries, twin.count, twin.faults = self.entries.copy(), self.count, dict(self.faults)
+        return twin

@@ -1,0 +1,103 @@
+"""Tables of columns: the form that all running state takes."""
+
+import hashlib
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any, Self
+
+import numpy as np
+
+from .arrays import Column, Ints
+
+_DTYPES = {bool: np.bool_, int: np.int64, float: np.float64}
+
+
+@dataclass(frozen=True)
+class Field:
+    """Names a column. Its type is that of `fill`; a column of objects holds immutable ones.
+
+    On a subclass of Table, a field reads as an attribute.
+    """
+
+    key: str
+    fill: Any
+    shape: tuple[int, ...] = ()
+    hashed: bool = True  # False for what differs between a batch and a lone run, or only explains.
+
+    def __get__(self, table: "Table", owner: type | None = None) -> Column:
+        return table[self]
+
+    def blank(self, size: int) -> Column:
+        column = np.empty((size, *self.shape), _DTYPES.get(type(self.fill), object))
+        column.fill(self.fill)
+        return column
+
+
+class Table:
+    """Rows are only ever added. A column exists from its first use, so unused ones cost nothing."""
+
+    def __init__(self) -> None:
+        self.size = 0
+        self._columns: dict[str, Column] = {}
+        self._fields: dict[str, Field] = {}
+
+    def __getitem__(self, field: Field) -> Column:
+        try:
+            return self._columns[field.key]
+        except KeyError:
+            return self.put(field, field.blank(self.size))
+
+    def put(self, field: Field, column: Column) -> Column:
+        self._fields[field.key], self._columns[field.key] = field, column
+        return column
+
+    def drop(self, field: Field) -> None:
+        self._fields.pop(field.key, None)
+        self._columns.pop(field.key, None)
+
+    def add_rows(self, count: int) -> Ints:
+        for key, column in self._columns.items():
+            self._columns[key] = np.concatenate([column, self._fields[key].blank(count)])
+        self.size += count
+        return np.arange(self.size - count, self.size)
+
+    def copy(self) -> Self:
+        twin = type(self)()
+        twin.size, twin._fields = self.size, dict(self._fields)
+        twin._columns = {key: column.copy() for key, column in self._columns.items()}
+        return twin
+
+    def contents(self, rows: Ints) -> Iterator[bytes]:
+        """These rows as bytes to hash.
+
+        Untouched columns are left out: in a batch, another world may have brought them into being.
+        """
+        for key, field in sorted(self._fields.items()):
+            if field.hashed:
+                values = _as_bytes(self._columns[key][rows])
+                if values != _as_bytes(field.blank(len(rows))):
+                    yield key.encode() + values
+
+
+def _as_bytes(column: Column) -> bytes:
+    return ascii(column.tolist()).encode() if column.dtype == object else column.tobytes()
+
+
+def key_of(text: str) -> int:
+    """A number under 2**48 that stands for an id or a name, the same in every process."""
+    digest = hashlib.blake2b(text.encode("utf-8", "replace"), digest_size=6).digest()
+    return int.from_bytes(digest, "big")
+
+
+def grouped(values: Column, rows: Ints) -> Iterator[tuple[Any, Ints]]:
+    """Each distinct value, in rising order, with the rows that have it."""
+    if len(rows) and (values == values[0]).all():
+        yield values.item(0), rows
+    else:
+        for value in sorted(set(values.tolist())):
+            yield value, rows[values == value]
+
+
+def boxed(value: object) -> Column:
+    """`value` ready to be put in many rows of a column; numpy would take a tuple apart."""
+    return Field("", value).blank(1)

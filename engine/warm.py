@@ -1,0 +1,45 @@
+"""Compiling the kernels ahead of the first run, into numba's cache.
+
+The editor runs this module in a process of its own. Each line of output is a step that begins.
+"""
+
+from collections.abc import Callable
+
+from ..model.archetypes import Archetype
+from ..model.brains import Brain
+from ..model.charts import State
+from ..model.project import Project
+from ..model.scenarios import Agent, Scenario
+from ..model.work import Activity, Consideration, Option, Utility
+
+
+def _navigation() -> None:
+    from .navigation.warm import warm
+
+    warm()
+
+
+def _run(work: Activity | Utility) -> None:
+    from .simulation import Simulation
+
+    brain = Brain(chart=State(work=work))
+    archetype = Archetype(brain=brain.id, sight_angle=360)
+    agents = tuple(Agent(archetype=archetype.id, position=(x, 0)) for x in (0, 1))
+    scenarios = (Scenario(agents=agents),)
+    Simulation(Project(brains=(brain,), archetypes=(archetype,), scenarios=scenarios)).step(3)
+
+
+def _utility() -> None:
+    _run(Utility(options=(Option(considerations=(Consideration(input="random"),)),)))
+
+
+STEPS: dict[str, Callable[[], None]] = {
+    "paths and sight": _navigation,
+    "movement": lambda: _run(Activity(activity="wander")),
+    "decisions": _utility,
+}
+
+if __name__ == "__main__":
+    for number, (name, step) in enumerate(STEPS.items()):
+        print(f"{number}/{len(STEPS)} {name}", flush=True)
+        step()
