@@ -19,6 +19,7 @@ from .smoothing import straighten
 
 NO_CELL = -1
 SNAP = 2  # How many cells away an end may look for a free one.
+LONG_TRIP = 48  # Cells. Shorter trips gain nothing from a corridor.
 EAGER = 1 + 1e-10  # Of the many equally good cells on open ground, this takes the furthest on.
 HASTY = 1.25  # In a corridor the way is known, and smoothing mends the detail.
 
@@ -144,7 +145,8 @@ def _search(state: GridSearch, mesh: Mesh, trip: Trip, route: Floats) -> tuple[i
     goal = _cell_for(state, mesh, shut, trip.goal_x, trip.goal_y)
     if start == NO_CELL or goal == NO_CELL or grid.island[start] != grid.island[goal]:
         return failed, 0
-    work, narrow = 0, len(state.corridor) > 0
+    far = distance(trip.start_x, trip.start_y, trip.goal_x, trip.goal_y) > LONG_TRIP * grid.cell
+    work, narrow = 0, far and len(state.corridor) > 0
     if narrow:
         work = mark_corridor(state.districts, state.district_frontier, start, goal, state.corridor)
     while True:

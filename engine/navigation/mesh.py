@@ -21,6 +21,7 @@ from ..arrays import Bools, Floats, Ints
 
 TOLERANCE = 4 * PRECISION  # A point this near to open space counts as on its wall.
 WALL = -1
+LARGEST_FACE = 5000  # Vertices. Triangulating a maze in one piece takes their number squared.
 
 Box = tuple[float, float, float, float]
 
@@ -91,11 +92,32 @@ def _faces(space: BaseGeometry, covers: np.ndarray, frame: Box | None) -> np.nda
     cuts = [cover.boundary for cover in covers if not cover.is_empty]
     if frame is not None:
         cuts.append(shapely.box(*frame).boundary)
+    if shapely.get_num_coordinates(polygons_in(space)).max(initial=0) > LARGEST_FACE:
+        box = frame or space.envelope.buffer(1).bounds
+        cuts += _halvings(shapely.get_coordinates(space), np.array(box).reshape(2, 2))
     if not cuts or space.is_empty:
         return np.array(polygons_in(space), dtype=object)
     lines = shapely.union(space.boundary, shapely.union_all(cuts), grid_size=PRECISION)
     faces = shapely.get_parts(shapely.polygonize(shapely.get_parts(lines)))
     return np.asarray(faces[_lie_in(space, shapely.point_on_surface(faces))])
+
+
+def _halvings(vertices: Floats, box: Floats) -> list[BaseGeometry]:
+    """Lines that part a box (its low corner, its high corner) into boxes with few vertices."""
+    if len(vertices) <= LARGEST_FACE // 3:
+        return []
+    axis = int(np.argmax(box[1] - box[0]))
+    values = np.unique(vertices[:, axis].clip(*box[:, axis]))
+    middle = values[len(values) // 3 : 2 * len(values) // 3 + 2]
+    if len(middle) < 2:
+        return []
+    widest = np.diff(middle).argmax()  # Well clear of vertices, so as to leave no slivers.
+    at = 0.55 * middle[widest] + 0.45 * middle[widest + 1]
+    line, low, high = box.copy(), box.copy(), box.copy()
+    line[:, axis] = low[1, axis] = high[0, axis] = at
+    below = vertices[:, axis] < at
+    halves = _halvings(vertices[below], low) + _halvings(vertices[~below], high)
+    return [shapely.LineString(line), *halves]
 
 
 def _lie_in(area: BaseGeometry, points: np.ndarray) -> Bools:

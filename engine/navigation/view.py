@@ -35,7 +35,7 @@ def _look(
 
 @inner
 def _off_the_walls(corners: Floats, seats: Ints, x: float, y: float) -> tuple[float, float]:
-    """An eye on a corner moves a hair down the middle of the open angle, to see along both walls."""
+    """An eye on a corner moves a hair down the middle of the open angle to see both walls."""
     out_x = out_y = 0.0
     for seat in seats:
         for side in range(3 * seat, 3 * seat + 3):

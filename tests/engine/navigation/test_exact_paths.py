@@ -6,7 +6,7 @@ import pytest
 import shapely
 from levels import Oracle, box, cluttered, level, solid, turned, two_rooms
 
-from mindyard.engine.navigation import idastar, methods
+from mindyard.engine.navigation import idastar, mesh, methods
 from mindyard.engine.navigation.navigator import Navigator
 from mindyard.engine.navigation.paths import Status
 from mindyard.model.geometry import grown
@@ -179,12 +179,26 @@ def test_the_estimate_saves_work():
 
 
 def test_idastar_hands_over_to_astar_when_its_budget_is_spent():
-    teeth = [box(2 * n, n % 2, 2 * n + 1, 2 + n % 2) for n in range(1, 2500)]
-    navigator = Navigator(level(*teeth, floor=box(0, 0, 5002, 3)))
-    trips = [(0.5, 1.5), (0.5, 1.5)], [(5001, 1.5), (20.0 - 0.5, 1.5)]
+    posts = np.indices((30, 30)).reshape(2, -1).T + np.random.default_rng(0).random((900, 2)) / 2
+    walls = [box(x, y, x + 0.3, y + 0.3) for x, y in posts.tolist()]
+    barrier = Door(outline=box(25, -1, 25.2, 29), starts="locked")  # The estimate cannot see it.
+    navigator = Navigator(level(*walls, floor=box(-1, -1, 31, 31), doors=[barrier]))
+    trips = [(-0.5, -0.5)] * 2, [(30.5, -0.5), (3.9, 3.9)]
     deepened, exact = (navigator.find(*trips, method=m) for m in ("idastar", "astar"))
     assert deepened.lengths == pytest.approx(exact.lengths)
-    assert deepened.work[0] <= idastar.BUDGET + exact.work[0]
+    assert deepened.work[0] == idastar.BUDGET + exact.work[0]
+
+
+def test_cutting_a_large_map_into_pieces_changes_no_length(monkeypatch, slow):
+    for seed in range(200 if slow else 6):
+        map, move = turned(cluttered(seed, size=24, doors=seed % 3), seed // 2 * 19.0)
+        starts, goals = (move(p) for p in np.random.default_rng(seed).uniform(0, 24, (2, 60, 2)))
+        whole, cut = Navigator(map), Navigator(map)
+        expected = whole.find(starts, goals).lengths
+        with monkeypatch.context() as patch:
+            patch.setattr(mesh, "LARGEST_FACE", 18)
+            assert cut.find(starts, goals).lengths == pytest.approx(expected, abs=1e-4), seed
+        assert len(cut.space().mesh.cover) > len(whole.space().mesh.cover)
 
 
 def test_a_table_too_large_gives_way_to_astar(monkeypatch):
