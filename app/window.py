@@ -83,6 +83,7 @@ class Window(QMainWindow):
     def _dock(self, title: str, panel: QWidget) -> QDockWidget:
         dock = QDockWidget(title, self, objectName=title)
         dock.setWidget(panel)
+        dock.setFeatures(dock.features() & ~QDockWidget.DockWidgetFeature.DockWidgetFloatable)
         if panel is self.reports:  # Its tabs are title enough.
             dock.setTitleBarWidget(QWidget())
         return dock
@@ -189,7 +190,6 @@ class Window(QMainWindow):
         self.setCorner(Qt.Corner.BottomRightCorner, Area.RightDockWidgetArea)
         areas = (Area.LeftDockWidgetArea, Area.RightDockWidgetArea, Area.BottomDockWidgetArea)
         for dock, area in zip(self.docks, areas, strict=True):
-            dock.setFloating(False)
             self.addDockWidget(area, dock)
         for panel in (*self.panels.values(), self.toolbar):
             panel.show()

@@ -3,6 +3,7 @@
 from collections import deque
 from typing import Literal, NamedTuple
 
+from ..model.problems import Problem
 from .arrays import Ints
 
 KEPT = 5_000  # entries
@@ -34,6 +35,9 @@ class Journal:
         if (node, message) not in self.faults:
             self.write(time, "fault", rows, node, message)
         self.faults[node, message] = self.faults.get((node, message), 0) + len(rows)
+
+    def problems(self) -> list[Problem]:
+        return [Problem("warning", node, f"In the run: {text}") for node, text in self.faults]
 
     def copy(self) -> "Journal":
         twin = Journal()

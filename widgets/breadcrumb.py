@@ -38,7 +38,7 @@ class Breadcrumb(QLabel):
             if not (
                 isinstance(node, State)
                 and isinstance(index(project)[node.id].parent, Brain)
-                and node is not line[-1]
+                and node.id != node_id
             )
         ]
         self._fit()

@@ -4,7 +4,15 @@ from collections.abc import Callable
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QPainter, QPaintEvent
-from PySide6.QtWidgets import QBoxLayout, QHBoxLayout, QLabel, QToolButton, QVBoxLayout, QWidget
+from PySide6.QtWidgets import (
+    QApplication,
+    QBoxLayout,
+    QHBoxLayout,
+    QLabel,
+    QToolButton,
+    QVBoxLayout,
+    QWidget,
+)
 
 from .plain import tip
 from .theme import icon
@@ -42,8 +50,10 @@ def _space(layout: QBoxLayout, spacing: int, margin: int) -> None:
 
 def discard(widget: QWidget) -> None:
     """Take a widget away. It is deleted later, since its own signal may be what got us here."""
+    parent, focused = widget.parentWidget(), QApplication.focusWidget()
+    if parent and focused and widget.isAncestorOf(focused):
+        parent.setFocus()  # Qt would pick some other field, and the next key would edit that.
     widget.hide()
-    parent = widget.parentWidget()
     if parent and (layout := parent.layout()):
         layout.removeWidget(widget)
     widget.deleteLater()

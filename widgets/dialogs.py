@@ -40,7 +40,9 @@ def file_to_save(parent: QWidget, title: str, suggested: Path, suffix: str) -> P
     name, _ = QFileDialog.getSaveFileName(parent, title, str(suggested), f"*{suffix}")
     if not name or name.lower().endswith(suffix):
         return Path(name) if name else None
-    path = Path(name.removesuffix(Path(f"x{suffix}").suffix) + suffix)
+    for part in suffix.split(".")[:0:-1]:  # a.json and a.mindyard both mean a.mindyard.json
+        name = name.removesuffix(f".{part}")
+    path = Path(name + suffix)
     if path.exists():  # The dialog asked about another name, if it asked at all.
         answer = ask(parent, f"Replace {path.name}?", "A file of that name exists.", "Replace")
         return path if answer == "Replace" else None

@@ -17,11 +17,13 @@ from ..model.renaming import rename
 from ..model.scenarios import Scenario
 from ..model.tree import find, index
 from ..model.wording import kind_of
+from .preparation import Worker
 
 AnyNode = TypeVar("AnyNode", bound=Node)
 Edit = Callable[[Project], Project]
 
 PROBLEMS_DELAY_MS = 250
+QUICK_MAP = 400  # vertices; the problems of larger maps take too long to find between frames
 
 
 class Document(QObject):
@@ -46,9 +48,11 @@ class Document(QObject):
         self.undo_stack = QUndoStack(self)
         self.undo_stack.cleanChanged.connect(self.file_changed)
         self._scenario = ""
+        self._faults: list[Problem] = []
         self._before_gesture: tuple[Project, tuple[str, ...]] | None = None
         self._problems_timer = QTimer(self, singleShot=True, interval=PROBLEMS_DELAY_MS)
-        self._problems_timer.timeout.connect(self.find_problems)
+        self._problems_timer.timeout.connect(self._find_problems_without_waiting)
+        self._problems_worker = Worker(self)
         self._problems_timer.start()
 
     def open(self, project: Project, path: Path | None = None) -> None:
@@ -165,6 +169,12 @@ class Document(QObject):
         if self.scenario is not before:
             self.scenario_changed.emit()
 
+    def report_faults(self, faults: list[Problem]) -> None:
+        """What has gone wrong in the present run, to be listed with the problems."""
+        if faults != self._faults:
+            self._faults = faults
+            self._problems_timer.start()
+
     def find_problems(self) -> None:
         """Runs by itself shortly after each edit."""
         if self.in_gesture:
@@ -172,9 +182,23 @@ class Document(QObject):
             return
         self._problems_timer.stop()
         found = problems(self.project, self.catalogue)
+        found += [fault for fault in self._faults if fault.node in index(self.project)]
         if found != self.problems:
             self.problems = found
             self.problems_changed.emit()
+
+    def _find_problems_without_waiting(self) -> None:
+        project, catalogue = self.project, self.catalogue
+        shapes = [shape for map in project.maps for shape in (*map.floors, *map.obstacles)]
+        if sum(len(ring) for s in shapes for ring in (s.outline, *s.holes)) <= QUICK_MAP:
+            self.find_problems()
+        elif self.in_gesture or self._problems_worker.busy:
+            self._problems_timer.start()
+        else:  # The other thread fills the caches, after which the search here is quick.
+            self._problems_worker.run(
+                lambda: problems(project, catalogue),
+                lambda _: self.find_problems() if self.project is project else None,
+            )
 
     def _show(self, project: Project, selection: tuple[str, ...]) -> None:
         old_project, old_selection, old_scenario = self.project, self.selection, self.scenario

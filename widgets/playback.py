@@ -1,12 +1,13 @@
 """Running the open project: play, pause, step, speed, and whom the panels watch."""
 
 from collections.abc import Callable
-from functools import partial
+from functools import cache, partial
 from time import perf_counter
 from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
+from ..engine import warm
 from ..model.archetypes import body_of
 from ..model.maps import Map
 from ..model.project import Project
@@ -46,6 +47,7 @@ class Playback(QObject):
         self._owed = self._last_frame = 0.0
         self._timer = QTimer(self, interval=FRAME_MS, timerType=Qt.TimerType.PreciseTimer)
         self._timer.timeout.connect(self._frame)
+        self.advanced.connect(self._report_faults)
         self.compiler.changed.connect(self._proceed)
         document.replaced.connect(self.reset)
         document.scenario_changed.connect(self.reset)
@@ -63,7 +65,9 @@ class Playback(QObject):
         """What is being prepared, in words; "" if nothing is."""
         if self.compiler.running:
             return "Compiling the engine"
-        return "Preparing the map" if self._worker.busy else ""
+        if not self._worker.busy:
+            return ""
+        return "Working out paths on the changed map" if self.simulation else "Preparing the run"
 
     def play(self) -> None:
         if self.simulation and self.simulation.finished:
@@ -132,10 +136,18 @@ class Playback(QObject):
         elif self._waiting and self.background and not self.compiler.done:
             self.compiler.start()
         elif self._waiting:
-            self._prepare(project, partial(_simulate, project, scenario.id, self.seed))
+            self._prepare(project, partial(self._simulate, project, scenario.id, self.seed))
         elif self.simulation and self._given is not project and not self.document.in_gesture:
             self._prepare(project, partial(self.simulation.prepare, project))
         self.state_changed.emit()
+
+    def _simulate(self, project: Project, scenario_id: str, seed: int) -> "Simulation":
+        from ..engine.simulation import Simulation, prepare  # numba would slow the window's start
+
+        if self.background:
+            _load_kernels()
+            prepare(project, project.scenario(scenario_id))
+        return Simulation(project, scenario_id, seed)
 
     def _prepare(self, project: Project, work: Callable[[], Any]) -> None:
         if self.background:
@@ -187,7 +199,7 @@ class Playback(QObject):
         simulation, now = self.simulation, perf_counter()
         if simulation is None:
             return
-        self._owed += min(now - self._last_frame, 0.1) * self.speed * simulation.scenario.rate
+        self._owed += min(now - self._last_frame, 0.1) * self.speed * simulation.rate
         self._last_frame = now
         if self._owed < 1:
             return
@@ -203,16 +215,20 @@ class Playback(QObject):
         if simulation.finished:
             self.pause()
 
+    def _report_faults(self) -> None:
+        self.document.report_faults(self.simulation.journal.problems() if self.simulation else [])
+
     def _watch_selection(self) -> None:
         placed = self.document.selected(Agent)
         if placed and self.simulation:
             self.watch(self.simulation.agent_placed_as(placed[0].id))
 
 
-def _simulate(project: Project, scenario_id: str, seed: int) -> "Simulation":
-    from ..engine.simulation import Simulation  # numba would slow the window's start
-
-    return Simulation(project, scenario_id, seed)
+@cache
+def _load_kernels() -> None:
+    """Left until their first use, they would be read from the cache in the middle of a frame."""
+    for step in warm.STEPS.values():
+        step()
 
 
 def _same_ground(one: Project, other: Project, scenario_id: str) -> bool:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtGui import QColor, QIcon, QPaintEvent, QPixmap, QWheelEvent
 from PySide6.QtWidgets import (
     QCheckBox,
@@ -33,9 +33,8 @@ class ChoiceField(QComboBox):
     committed = Signal(object)
 
     def __init__(self, choices: Sequence[Choice] = ()) -> None:
-        super().__init__(maxVisibleItems=24, minimumContentsLength=3)
+        super().__init__(maxVisibleItems=24)
         self._choices: list[Choice] = []
-        self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.set_choices(choices)
@@ -59,6 +58,12 @@ class ChoiceField(QComboBox):
 
     def _pick(self) -> None:
         self.committed.emit(self.value())
+
+    def sizeHint(self) -> QSize:
+        return QSize(100, self.fontMetrics().height() + 8)
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(40, self.sizeHint().height())
 
     def showPopup(self) -> None:
         self.view().setMinimumWidth(min(self.view().sizeHintForColumn(0) + 36, 480))

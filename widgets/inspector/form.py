@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QWidget
 from ...model.base import HIDDEN, Code, Data, Look, Ref, Scalar
 from ...model.slots import slots
 from ...model.tree import node_classes
-from ...model.work import Activity
+from ...model.work import Activity, Decider
 from ..controls import column, discard
 from ..document import Document
 from .binding import Binding
@@ -65,7 +65,7 @@ class Form(Rows):
         elif node_classes(annotation) and get_origin(annotation) is not tuple:
             yield field, partial(WorkRows, binding, partial(Form, picked=True))
         elif node_classes(annotation):
-            if alone:
+            if alone and not (self.picked and isinstance(owner, Decider)):  # It has an editor.
                 yield field, partial(ListRows, binding, Form)
         elif isinstance(getattr(owner, field), Data):
             yield field, partial(Card, binding.title, partial(Form, binding))

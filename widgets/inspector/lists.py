@@ -6,7 +6,7 @@ from typing import Any
 
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QContextMenuEvent, QEnterEvent
-from PySide6.QtWidgets import QLabel, QMenu, QPushButton, QWidget
+from PySide6.QtWidgets import QFrame, QLabel, QMenu, QPushButton, QWidget
 
 from ...model import edits
 from ...model.base import Node
@@ -40,7 +40,7 @@ class ListRows(Rows):
             parts.append(((child.id, type(child)), partial(ItemCard, item, self.make_form)))
         if len(held) > self.shown:
             parts.append((len(held) - self.shown, partial(self._more, len(held) - self.shown)))
-        return parts
+        return [*parts, ("rule", _rule)]
 
     def add(self, kind: type[Node]) -> None:
         document, parent, field = self.binding.document, self.binding.node, self.binding.field
@@ -67,6 +67,14 @@ class ListRows(Rows):
         self.refresh()
 
 
+def _rule() -> Row:
+    row, rule = Row(), QFrame()
+    rule.setProperty("role", "rule")
+    row.stack.setContentsMargins(0, 2, 0, 0)
+    row.stack.addWidget(rule)
+    return row
+
+
 class _Heading(Row):
     def __init__(self, binding: Binding, add: Callable[[type[Node]], None]) -> None:
         super().__init__()
@@ -85,7 +93,6 @@ class _Heading(Row):
             button.setMenu(menu)
             button.setPopupMode(button.ToolButtonPopupMode.InstantPopup)
         self.setToolTip(tip(binding.info.description or ""))
-        self.stack.setContentsMargins(0, 4, 0, 0)
         self.stack.addLayout(line(plain_label(binding.title, "heading"), button))
 
 

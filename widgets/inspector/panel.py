@@ -35,7 +35,7 @@ class Inspector(QWidget):
             ElidedLabel(role="title"),
             plain_label(role="muted"),
         )
-        self.problems = plain_label(wrap=True)
+        self.problems = plain_label(role="error box", wrap=True)
         heading = line(self._icon, self._title, self._kind, spacing=6)
         heading.setStretch(1, 1)
         top = column(spacing=3)
@@ -101,7 +101,8 @@ class Inspector(QWidget):
             lines[MOST_PROBLEMS - 1 :] = [f"and {len(lines) - MOST_PROBLEMS + 1} more"]
         self.problems.setText("\n".join(lines))
         self.problems.setVisible(bool(lines))
-        set_role(self.problems, f"{found[0].severity} box" if found else "")
+        if found:
+            set_role(self.problems, f"{found[0].severity} box")
 
     def _show_focus(self, _: QWidget | None, widget: QWidget | None) -> None:
         if widget and self.form and self.form.isAncestorOf(widget):

@@ -24,6 +24,8 @@ class Reports(QTabWidget):
         self.history = QUndoView(document.undo_stack, emptyLabel="As it was opened")
         self.history.setProperty("role", "roomy")
         self.history.setMinimumHeight(40)
+        self.setCornerWidget(self.log.filter)
+        self.currentChanged.connect(self._show_filter)
         self.addTab(self.problems, "Problems")
         self.addTab(self.log, "Log")
         self.addTab(self.usages, "Usages")
@@ -41,6 +43,9 @@ class Reports(QTabWidget):
         self.usages.show_lines([Line((where(project, u.id),), u.id, node_icon(u)) for u in users])
         self.document.message.emit(f"“{label(project, node)}”: {counted(len(users), 'usage')}.")
         self.setCurrentWidget(self.usages)
+
+    def _show_filter(self) -> None:
+        self.log.filter.setVisible(self.currentWidget() is self.log)
 
     def _forget_usages(self) -> None:
         self.usages.empty = "Select something, and choose Edit › Find Usages."

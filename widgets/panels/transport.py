@@ -69,7 +69,7 @@ class Transport(QWidget):
     def _show_time(self) -> None:
         simulation = self.playback.simulation
         tick = simulation.tick if simulation else 0
-        minutes, tenths = divmod(tick * 10 // simulation.scenario.rate if simulation else 0, 600)
+        minutes, tenths = divmod(tick * 10 // simulation.rate if simulation else 0, 600)
         self.clock.setText(f"{minutes}:{tenths / 10:04.1f}")
         self.ticks.setText("finished" if simulation and simulation.finished else f"tick {tick}")
 
@@ -89,7 +89,9 @@ class Progress(QWidget):
     def _refresh(self) -> None:
         playback, compiler = self.playback, self.playback.compiler
         waiting = playback.playing and playback.simulation is None
-        self.words.setText(playback.busy + ("; the run starts when it is done" if waiting else ""))
+        self.words.setText(
+            playback.busy + ("; then the run starts" if waiting and compiler.running else "")
+        )
         share = compiler.share if compiler.running else None
         self.bar.setRange(0, 0 if share is None else 100)
         self.bar.setValue(round(100 * (share or 0)))

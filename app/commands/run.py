@@ -1,0 +1,130 @@
+"""`mindyard run`: a simulation without a window."""
+
+import math
+import sys
+from pathlib import Path
+from time import perf_counter
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from ...engine.catalogue import CATALOGUE
+from ...model import files
+from ...model.errors import ProjectError
+from ...model.problems import problems
+from ...model.wording import counted
+from .. import system
+from ..output import json_option, print_json, say, warn
+from .check import as_line, as_record
+
+if TYPE_CHECKING:
+    from ...engine.simulation import Simulation
+
+DEFAULT_SECONDS = 30.0
+WARM_UP_TICKS = 30
+MOST_LISTED = 40  # agents, without --json
+SLOW_SECONDS = 3.0  # of waiting, before progress is shown
+
+
+@click.command()
+@click.argument("project")
+@click.option("--scenario", metavar="NAME", help="Which to play. By default the first.")
+@click.option(
+    "--seconds",
+    type=click.FloatRange(0, 1e9),
+    metavar="S",
+    help="How long. By default the scenario's time limit, or else 30.",
+)
+@click.option("--seed", type=int, default=0, metavar="N", help="The same seed gives the same run.")
+@click.option(
+    "--picture",
+    type=click.Path(dir_okay=False, path_type=Path),
+    metavar="OUT.png",
+    help="Draw the arena as it stands at the end.",
+)
+@json_option
+def command(
+    project: str,
+    scenario: str | None,
+    seconds: float | None,
+    seed: int,
+    picture: Path | None,
+    as_json: bool,
+) -> None:
+    """Simulate PROJECT, a file or a sample's name, and print a summary.
+
+    A project with errors runs as far as it can, and the exit status is then 1.
+    """
+    if seconds is not None and math.isnan(seconds):
+        raise click.BadParameter("nan is not a length of time.", param_hint="'--seconds'")
+    loaded = files.load(project)
+    try:
+        chosen = loaded.scenario(scenario)
+    except ProjectError as error:
+        raise ProjectError(f"{project}: {error}") from None
+    if picture:
+        _check_picture(picture)
+    errors = [problem for problem in problems(loaded, CATALOGUE) if problem.severity == "error"]
+    for problem in errors:
+        warn(as_line(loaded, problem))
+
+    from ...engine.simulation import Simulation
+    from ...engine.summary import summary
+
+    simulation = Simulation(loaded, chosen.id, seed)
+    length = (chosen.seconds or DEFAULT_SECONDS) if seconds is None else seconds
+    tick_ms = _play(simulation, math.ceil(round(length * simulation.rate, 6)))
+    faults = simulation.journal.problems()
+    for problem in faults:
+        warn(as_line(loaded, problem))
+    if picture:
+        from ...widgets.arena.picture import save_picture
+
+        save_picture(simulation, picture)
+    result = {"scenario": chosen.name, **summary(simulation), "tick_ms": tick_ms}
+    if as_json:
+        print_json({**result, "problems": [as_record(loaded, p) for p in (*errors, *faults)]})
+    else:
+        _describe(result)
+    sys.exit(1 if errors else 0)
+
+
+def _check_picture(path: Path) -> None:
+    """Before the run, so that a long one is not wasted."""
+    if not path.parent.is_dir():
+        raise ProjectError(f"{path}: cannot be written, since there is no folder {path.parent}")
+    if missing := system.missing_libraries(x11=False):
+        raise ProjectError(system.explain_missing(missing))
+
+
+def _play(simulation: "Simulation", ticks: int) -> float:
+    """Returns the mean milliseconds of a tick, less the first few, which load compiled code."""
+    simulation.step(min(WARM_UP_TICKS, ticks // 2))
+    first, started = simulation.tick, perf_counter()
+    reported = started
+    while simulation.tick < ticks and not simulation.finished:
+        simulation.step(min(simulation.rate, ticks - simulation.tick))
+        if perf_counter() - reported > SLOW_SECONDS:
+            reported = perf_counter()
+            warn(f"{simulation.seconds:,.0f} of {ticks / simulation.rate:,.0f} s")
+    return 1000 * (perf_counter() - started) / max(simulation.tick - first, 1)
+
+
+def _describe(result: dict[str, Any]) -> None:
+    agents = result["agents"]
+    say(
+        f"{result['scenario']}, seed {result['seed']}: {result['seconds']:g} s, "
+        f"{counted(result['ticks'], 'tick')} at {result['tick_ms']:.2f} ms"
+    )
+    rows = [("Agent", "Position", "Travelled", "States")] if agents else []
+    for agent in agents[:MOST_LISTED]:
+        place, states = "{:.1f}, {:.1f}".format(*agent["position"]), ", ".join(agent["states"])
+        rows.append((agent["name"], place, f"{agent['travelled']:.1f} m", states))
+    widths = [max(map(len, cells)) for cells in zip(*rows, strict=True)]
+    for row in rows:
+        say("  " + "  ".join(map(str.ljust, row, widths)).rstrip())
+    if agents[MOST_LISTED:]:
+        say(f"  and {len(agents) - MOST_LISTED:,} more; --json lists them all")
+    metrics = result["metrics"].items()
+    say(", ".join(f"{name.replace('_', ' ')} {round(value, 1):,}" for name, value in metrics))
+    say(f"digest {result['digest']}")

@@ -1,0 +1,39 @@
+"""Working the inspector as a user does."""
+
+from PySide6.QtWidgets import QAbstractButton, QLabel, QWidget
+
+
+def named(within, name):
+    """The one widget on show with this object name; of several, the last."""
+    found = [w for w in within.findChildren(QWidget, name) if w.isVisibleTo(within)]
+    assert found, f"nothing called {name!r} is on show"
+    return found[-1]
+
+
+def pick(gestures, field, title):
+    """Open a drop-down and click a row."""
+    row = field.findText(title)
+    assert row >= 0, [field.itemText(n) for n in range(field.count())]
+    field.showPopup()
+    field.view().setCurrentIndex(field.model().index(row, 0))
+    gestures.key("Return", on=field.view())
+    gestures.activate(field.window())
+
+
+def press(gestures, within, explanation):
+    """Click the first button on show that has this object name, text or explanation."""
+    button = next(
+        button
+        for button in within.findChildren(QAbstractButton)
+        if explanation in (button.objectName(), button.text(), button.accessibleName())
+        and button.isVisibleTo(within)
+    )
+    gestures.click(button, button.rect().center())
+
+
+def choose(menu, text):
+    next(action for action in menu.actions() if action.text() == text).trigger()
+
+
+def words_on_show(within):
+    return "\n".join(w.text() for w in within.findChildren(QLabel) if w.isVisibleTo(within))
