@@ -55,6 +55,7 @@ class Tool:
 
 class Canvas(QGraphicsView):
     view_changed = Signal()
+    panned = Signal()  # by hand
 
     def __init__(self, zoom_limits: tuple[float, float], parent: QWidget | None = None) -> None:
         super().__init__(parent)
@@ -89,10 +90,18 @@ class Canvas(QGraphicsView):
     def look_at(self, centre: QPointF, zoom: float | None = None) -> None:
         zoom = self._allowed(zoom or self.zoom)
         reach = _SCROLL_REACH / zoom
-        self.setTransform(QTransform.fromScale(zoom, zoom))
+        # With the centre at zero, the scroll bars cannot overflow however far off it lies.
+        across, down = round(centre.x() * zoom), round(centre.y() * zoom)
+        self.setTransform(QTransform(zoom, 0, 0, zoom, float(-across), float(-down)))
         self.setSceneRect(centre.x() - reach, centre.y() - reach, 2 * reach, 2 * reach)
         self.centerOn(centre)
         self.view_changed.emit()
+
+    def pan(self, pixels: QPoint) -> None:
+        self.horizontalScrollBar().setValue(self.horizontalScrollBar().value() - pixels.x())
+        self.verticalScrollBar().setValue(self.verticalScrollBar().value() - pixels.y())
+        self.view_changed.emit()
+        self.panned.emit()
 
     def fit(self, area: QRectF, most_zoom: float | None = None, margin: int = 24) -> None:
         room = self.viewport().size()
@@ -144,9 +153,7 @@ class Canvas(QGraphicsView):
             return
         step: QPoint = (event.position() - self._panning_from).toPoint()
         self._panning_from += QPointF(step)
-        self.horizontalScrollBar().setValue(self.horizontalScrollBar().value() - step.x())
-        self.verticalScrollBar().setValue(self.verticalScrollBar().value() - step.y())
-        self.view_changed.emit()
+        self.pan(step)
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         if self._panning_from is not None:

@@ -1,8 +1,280 @@
-"""The map editor."""
+"""The map editor: a canvas, its tools, and the commands round them."""
 
-from ...model.maps import Map
+from collections.abc import Callable, Sequence
+from functools import partial
+
+import numpy as np
+from numpy.typing import ArrayLike
+from PySide6.QtCore import QPoint, QPointF, Qt
+from PySide6.QtGui import QAction, QActionGroup
+from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QMenu, QStackedWidget, QVBoxLayout
+
+from ...model import shaping
+from ...model.base import Named, Node
+from ...model.maps import Backdrop, Map, Ring, Route
+from ...model.outlines import tidy
+from ...model.placing import copies_for, items_of
+from ...model.shaping import Placed, box_round, centre_of
+from ...model.wording import label
+from ..commands import add_edit_actions
+from ..document import Document
 from ..editor import Editor
+from ..plain import menu_text
+from ..playback import Playback
+from .arranging import Arranging
+from .backdrop import choose_backdrop
+from .canvas import MapCanvas
+from .controls import button, command, float_in_corner, menu_button
+from .footer import Footer
+from .generating import PatrolDialog, TacticsDialog
+from .import_dialog import import_again
+from .overlays import OVERLAYS
+from .picking import pickable
+from .surface import roomy
+from .tools.door import DoorTool
+from .tools.markers import AgentTool, RouteTool, WaypointTool
+from .tools.probe import ProbeTool
+from .tools.ruler import RulerTool
+from .tools.select import SelectTool
+from .tools.shapes import BrushTool, EllipseTool, PolygonTool, RectangleTool, WallTool
+from .tools.tool import MapTool
+
+_TOOL_GROUPS = (
+    (SelectTool,),
+    (WallTool, RectangleTool, EllipseTool, PolygonTool, BrushTool, DoorTool),
+    (RouteTool, WaypointTool, AgentTool),
+    (RulerTool, ProbeTool),
+)
 
 
 class MapEditor(Editor):
     edits = Map
+
+    def __init__(self, document: Document, playback: Playback) -> None:
+        super().__init__(document, playback)
+        self.canvas = canvas = MapCanvas(document)
+        self.tools: dict[str, MapTool] = {}
+        self._tool_actions: dict[MapTool, QAction] = {}
+        self._options = QStackedWidget()
+        self.footer = Footer(canvas)
+        self.arranging = Arranging(self, canvas)
+        strip = self._make_tools()
+        select, probe = self.tools[SelectTool.title], self.tools[ProbeTool.title]
+        assert isinstance(select, SelectTool) and isinstance(probe, ProbeTool)
+        self.select, self.probe = select, probe
+        self.map_menu = self._make_map_menu()
+        overlays = QMenu("Navigation overlays", self)
+        canvas.overlays.offer(overlays, *OVERLAYS)
+        command(self, "Fit the selection", canvas.fit_selection, key="Shift+F")
+        float_in_corner(
+            canvas,
+            menu_button(self.map_menu, "auto-fix"),
+            menu_button(canvas.snapping.menu, "magnet"),
+            menu_button(overlays, "layers-outline"),
+            button(command(self, "Fit the map", canvas.fit_all, "fit-to-screen-outline", "F")),
+        )
+        self._lay_out(strip)
+        self.setFocusProxy(canvas)
+        canvas.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+        canvas.customContextMenuRequested.connect(self._right_click)
+        canvas.escaped.connect(self._step_back)
+        canvas.worker.failed.connect(document.message)
+        canvas.worker.failed.connect(canvas.overlays.switch_off)
+        document.replaced.connect(self._start_over)
+        document.changed.connect(self._follow_map)
+        self._framed: object = None
+        self.use(self.select)
+
+    def _make_tools(self) -> QVBoxLayout:
+        strip, exclusive = QVBoxLayout(), QActionGroup(self)
+        strip.setContentsMargins(3, 0, 3, 0)
+        strip.setSpacing(0)
+        for group in _TOOL_GROUPS:
+            for kind in group:
+                tool = self.tools[kind.title] = kind(self.canvas)
+                use = partial(self.use, tool)
+                action = command(
+                    self, f"{tool.title} tool", use, tool.symbol, tool.shortcut, tool.hint
+                )
+                action.setCheckable(True)
+                self._tool_actions[tool] = exclusive.addAction(action)
+                self._options.addWidget(tool.options())
+                strip.addWidget(button(action))
+            strip.addSpacing(7)
+        strip.addStretch()
+        return strip
+
+    def _make_map_menu(self) -> QMenu:
+        menu, canvas = QMenu("Generate, trace and import", self), self.canvas
+
+        def offer(text: str, run: Callable[[], object], symbol: str, key: str = "") -> QAction:
+            menu.addAction(action := command(self, text, run, symbol, key))
+            return action
+
+        offer("Generate patrols…", lambda: PatrolDialog(canvas).open(), "vector-polyline", "G")
+        offer(
+            "Find tactical spots…",
+            lambda: TacticsDialog(canvas).open(),
+            "shield-outline",
+            "Shift+G",
+        )
+        menu.addSeparator()
+        offer("Reference image…", self._choose_backdrop, "image-outline")
+        self._untrace = offer("Remove reference image", self._remove_backdrop, "image-off-outline")
+        menu.addSeparator()
+        self._again = offer(
+            "Import again…", lambda: import_again(self.document, self.subject, self), "refresh"
+        )
+        return menu
+
+    def _lay_out(self, strip: QVBoxLayout) -> None:
+        bar = QHBoxLayout()
+        bar.setContentsMargins(0, 3, 4, 3)
+        bar.addWidget(self._options, 1)
+        bar.addWidget(menu_button(self.arranging, "dots-horizontal"))
+        grid = QGridLayout(self)
+        grid.setContentsMargins(0, 0, 0, 0)
+        grid.setSpacing(0)
+        strip.insertSpacing(0, 3)
+        grid.addLayout(strip, 0, 0, 4, 1)
+        grid.addLayout(bar, 0, 1)
+        grid.addWidget(self.canvas, 1, 1)
+        grid.addWidget(self.probe.table, 2, 1)
+        grid.addWidget(self.footer, 3, 1)
+        grid.setRowStretch(1, 1)
+
+    def use(self, tool: MapTool) -> None:
+        self.canvas.use(tool)
+        self._tool_actions[tool].setChecked(True)
+        self._options.setCurrentIndex(list(self.tools.values()).index(tool))
+        self.probe.table.hide()
+        self.footer.show_tool()
+        tool.aim = None
+        tool.begin()
+        if self.isVisible():
+            self.canvas.setFocus()
+
+    def open(self, node_id: str) -> None:
+        if node_id != self.subject:
+            self.canvas.tool.cancel()
+            super().open(node_id)
+            self.canvas.subject = node_id
+            self.probe.forget()
+            self.canvas.overlays.refresh()
+            self.arranging.refresh()
+            self.select.dimensions.refresh()
+            self._framed = None
+            self._follow_map()
+
+    def _start_over(self) -> None:
+        self._framed = None
+        self.use(self.select)
+        self.probe.forget()
+
+    def _follow_map(self) -> None:
+        """Frame a map when it is opened or imported, or gets a reference image."""
+        level = self.canvas.level
+        self._untrace.setEnabled(bool(level.backdrop.file))
+        self._again.setEnabled(level.origin is not None)
+        if self._framed != (framed := (level.id, level.origin, level.backdrop.file)):
+            self._framed = framed
+            self.canvas.fit_all()
+
+    def reveal(self, node_id: str) -> None:
+        canvas, node = self.canvas, self.document.find(node_id, Node)
+        spots = [p.position for p in self.document.problems if p.node == node_id and p.position]
+        box = box_round([node]) if isinstance(node, Placed) else None
+        box = (*spots[0], *spots[0]) if spots else box
+        if box and not canvas.lens.shows(np.reshape(box, (2, 2)), -8).all():
+            area = canvas.lens.rect(box)
+            if area.width() < canvas.width() and area.height() < canvas.height():
+                canvas.look_at(QPointF(*centre_of(box)))
+            else:
+                canvas.show_box(roomy(box))
+
+    def select_all(self) -> None:
+        items = [*filter(pickable, items_of(self.canvas.level)), *self.canvas.agents]
+        self.document.select(item.id for item in items)
+
+    def delete(self) -> bool:
+        used = self.canvas.tool.delete()
+        self.canvas.redraw()
+        return used
+
+    def paste(self, nodes: Sequence[Node]) -> None:
+        """Copies land beside their originals, or in the middle of the view if that is elsewhere."""
+        canvas = self.canvas
+        if not self.document.find(self.subject, Map):
+            return
+        copies = copies_for(self.document.project, self.subject, nodes)
+        box, lens = box_round(copies), canvas.lens
+        if box is None:
+            return
+        step, by = canvas.snapping.grid_step(1 / lens.zoom), np.zeros(2)
+        if not lens.rect(box).adjusted(-1, -1, 1, 1).intersects(lens.frame):
+            by = np.round(np.subtract(centre_of(lens.box), centre_of(box)) / step) * step
+        taken = {_corner(node) for node in (*items_of(canvas.level), *canvas.agents)}
+        while _corner(copies[0], by) in taken and box_round(copies[:1]):
+            by += step
+
+        def add() -> None:
+            moved = [shaping.transformed(copy, shaping.shift(by)) for copy in copies]
+            canvas.place([node for node in moved if isinstance(node, Named)], "Paste")
+
+        self.use(self.select)
+        canvas.attempt(add)
+
+    def _step_back(self) -> None:
+        """Escape leaves a tool, then a vertex, then the selection."""
+        if self.canvas.tool is not self.select:
+            self.use(self.select)
+        elif self.select.dimensions.picked:
+            self.select.dimensions.pick_vertex(None)
+        else:
+            self.document.select(())
+
+    def _right_click(self, pixel: QPoint) -> None:
+        if self.canvas.tool.finish():
+            self.canvas.redraw()
+            return
+        menu = self.context_menu(QPointF(pixel))
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        menu.popup(self.canvas.viewport().mapToGlobal(pixel))
+
+    def context_menu(self, pixel: QPointF) -> QMenu:
+        """Selects what is at a pixel, unless something there is selected, and offers commands."""
+        at, document, menu = self.canvas.to_scene(pixel), self.document, QMenu(self)
+        point = (at.x(), at.y())
+        found = self.canvas.under(point)
+        self.use(self.select)
+        self.select.pick_vertex_at(pixel)
+        if self.select.dimensions.picked:
+            menu.addAction("Delete vertex", self.delete)
+        else:
+            if not any(node.id in document.selection for node in found):
+                document.select(node.id for node in found[:1])
+            if edge := self.select.edge_at(point):
+                text = "Add waypoint here" if isinstance(edge[0], Route) else "Add vertex here"
+                menu.addAction(text, partial(self.select.add_point, point))
+        if len(found) > 1:
+            beneath = menu.addMenu("Select")
+            for node in found[:20]:
+                text = menu_text(label(document.project, node))
+                beneath.addAction(text, partial(document.select, [node.id]))
+        menu.addSeparator()
+        add_edit_actions(menu, self)
+        menu.addSeparator()
+        menu.addMenu(self.arranging)
+        menu.addMenu(self.map_menu)
+        return menu
+
+    def _choose_backdrop(self) -> None:
+        choose_backdrop(self.document, self.subject, self)
+
+    def _remove_backdrop(self) -> None:
+        self.document.change(self.subject, backdrop=Backdrop())
+
+
+def _corner(node: Placed, by: ArrayLike = (0, 0)) -> Ring:
+    box = box_round([node])
+    return tidy(np.reshape(box, (2, 2)) + by) if box else ()

@@ -1,0 +1,96 @@
+"""Edits that put things on a map, and agents in a scenario of that map."""
+
+from collections.abc import Sequence
+
+from . import edits
+from .base import Named, Node
+from .copying import fresh_copies
+from .maps import Door, Floor, Map, MapItem, Obstacle, Route, Shape, Stop, Waypoint, Zone
+from .project import Project
+from .scenarios import Agent, Scenario
+from .shaping import Placed, outermost
+from .tree import get, index, unused_name
+
+FIELDS: dict[type[MapItem], str] = {
+    Floor: "floors",
+    Zone: "zones",
+    Obstacle: "obstacles",
+    Door: "doors",
+    Route: "routes",
+    Waypoint: "waypoints",
+}
+
+
+def shapes_of(level: Map) -> list[Shape]:
+    """From the bottom up."""
+    return [*level.floors, *level.zones, *level.obstacles, *level.doors]
+
+
+def items_of(level: Map) -> list[Shape | Route | Waypoint]:
+    return [*shapes_of(level), *level.routes, *level.waypoints]
+
+
+def scenario_on(project: Project, map_id: str, preferred: Scenario | None) -> Scenario | None:
+    """The preferred scenario if it takes place on this map, or else the first that does."""
+    candidates = (preferred, *project.scenarios)
+    return next((each for each in candidates if each and each.map == map_id), None)
+
+
+def place(
+    project: Project, map_id: str, nodes: Sequence[Named], preferred: Scenario | None = None
+) -> Project:
+    """Add map items and agents, numbering names that are taken.
+
+    Agents go to `scenario_on` the map; if it has no scenario, one is made.
+    """
+    for kind, field in FIELDS.items():
+        items = [node for node in nodes if isinstance(node, kind)]
+        project = _add(project, map_id, field, items)
+    agents = [node for node in nodes if isinstance(node, Agent)]
+    if not agents:
+        return project
+    scenario = scenario_on(project, map_id, preferred)
+    if scenario is None:
+        scenario = Scenario(name=get(project, map_id, Map).name or "Scenario", map=map_id)
+        project = _add(project, project.id, "scenarios", [scenario])
+    return _add(project, scenario.id, "agents", agents)
+
+
+def _add(project: Project, parent_id: str, field: str, nodes: Sequence[Named]) -> Project:
+    if not nodes:
+        return project
+    named: list[Named] = list(getattr(get(project, parent_id, Node), field))
+    taken, first_new = {node.name for node in named}, len(named)
+    for node in nodes:
+        if node.name and node.name in taken:
+            node = node.but(name=unused_name(node.name, named))
+        named.append(node)
+        taken.add(node.name)
+    return edits.insert(project, parent_id, field, *named[first_new:])
+
+
+def copies_for(project: Project, map_id: str, nodes: Sequence[Node]) -> list[Placed]:
+    """Copies of those nodes that can stand on this map, ready for `place`.
+
+    An agent keeps its route if that is copied too or is on this map already. One whose archetype
+    is not in this project takes the project's first.
+    """
+    wanted = outermost([node for node in nodes if isinstance(node, Placed)])
+    routes = {route.id for route in get(project, map_id, Map).routes}
+    stand_in = project.archetypes[0].id if project.archetypes else ""
+    new_ids: dict[str, str] = {}
+    for agent in (node for node in wanted if isinstance(node, Agent)):
+        new_ids |= {one: "" for one in edits.referred_to(agent) if one not in index(project)}
+        if agent.archetype in new_ids:
+            new_ids[agent.archetype] = stand_in
+        if agent.route and agent.route not in routes:
+            new_ids[agent.route] = ""
+    copies = fresh_copies(wanted, new_ids)
+    return [_as_own(copy) for copy in copies if isinstance(copy, Placed)]
+
+
+def _as_own(node: Placed) -> Placed:
+    """A copy is the designer's work, which importing again must leave alone."""
+    if isinstance(node, Stop):
+        return Waypoint(name="Waypoint", position=node.position)
+    return node if isinstance(node, Agent) else node.but(source="", locked=False, hidden=False)

@@ -1,0 +1,99 @@
+"""The arena's canvas: draws the stage, and says what is at a point."""
+
+import shapely
+from PySide6.QtCore import QEvent, QPointF
+from PySide6.QtGui import QHelpEvent, QPainter
+from PySide6.QtWidgets import QToolTip
+
+from ...model.base import Point
+from ...model.geometry import polygon_of
+from ...model.maps import Door
+from ...model.placing import items_of
+from ...model.scenarios import Scenario
+from ..document import Document
+from ..map.controls import switch
+from ..map.lens import Lens
+from ..map.overlays import NavigationOverlays
+from ..map.picking import REACH
+from ..map.surface import Surface
+from ..map.worker import JobProcess
+from ..plain import tip
+from ..playback import Playback
+from .painting import OVERLAYS, Action, paint_scenery
+from .stage import Stage
+
+_NO_SCENARIO = Scenario()
+
+
+class ArenaCanvas(Surface):
+    def __init__(self, document: Document, playback: Playback) -> None:
+        super().__init__()
+        self.document, self.playback = document, playback
+        self._stage: Stage | None = None
+        self.switches = {name: switch(self, text, on) for name, (text, on) in OVERLAYS.items()}
+        self.worker = JobProcess(self)
+        self.overlays = NavigationOverlays(self, document, self.worker, lambda: self.stage.level)
+        self.overlays.changed.connect(self.redraw)
+        self.worker.failed.connect(document.message)
+        self.worker.failed.connect(self.overlays.switch_off)
+        for action in self.switches.values():
+            action.toggled.connect(self.redraw)
+
+    @property
+    def stage(self) -> Stage:
+        """Made when it is first needed after a change, so that a hidden arena costs nothing."""
+        document, simulation = self.document, self.playback.simulation
+        if self._stage is None and simulation is not None:
+            from .live import LiveStage  # numba would slow the window's start
+
+            self._stage = LiveStage(simulation, self.playback.watched)
+        elif self._stage is None:
+            self._stage = Stage(
+                document.project, document.scenario or _NO_SCENARIO, document.selection
+            )
+        return self._stage
+
+    def restage(self) -> None:
+        self._stage = None
+        self.redraw()
+
+    def door_at(self, point: Point) -> tuple[Door, str] | None:
+        """With the state that it is in."""
+        dot, stage = shapely.Point(point), self.stage
+        doors = zip(stage.level.doors, stage.doors, strict=True)
+        near = (pair for pair in doors if polygon_of(pair[0]).dwithin(dot, REACH / self.zoom))
+        return next(near, None)
+
+    def paint(self, painter: QPainter, lens: Lens) -> None:
+        stage = self.stage
+        shown = {name for name, action in self.switches.items() if action.isChecked()}
+
+        def scenery(onto: QPainter) -> None:
+            paint_scenery(onto, lens, stage, shown)
+            self.overlays.paint(onto, lens)
+
+        same, equal = (stage.level, self.overlays.survey), ("marks" in shown, self.overlays.state)
+        self.paint_still(painter, scenery, same=same, equal=equal)
+        Action(painter, lens, stage, shown).paint(self.overlays.legend())
+        if self.document.scenario is None:
+            self.paint_notice(painter, "Add a scenario with + in the project tree.")
+        elif not len(stage.figures) and not items_of(stage.level):
+            self.paint_notice(
+                painter, "Put agents on the map, then press Play (F5) to watch them here."
+            )
+
+    def viewportEvent(self, event: QEvent) -> bool:
+        if isinstance(event, QHelpEvent) and event.type() == QEvent.Type.ToolTip:
+            at = self.to_scene(QPointF(event.pos()))
+            QToolTip.showText(event.globalPos(), tip(self.describe((at.x(), at.y()))), self)
+            return True
+        return super().viewportEvent(event)
+
+    def describe(self, point: Point) -> str:
+        stage = self.stage
+        if (row := stage.figures.row_at(point, self.lens)) is not None:
+            return ": ".join(filter(None, (stage.names[row], stage.states(row)[0])))
+        if found := self.door_at(point):
+            how = "Click to open or close it; Shift-click locks it." * stage.running
+            return f"{found[0].name or 'Door'}: {found[1]}. {how}".strip()
+        return ""

@@ -1,0 +1,107 @@
+"""What the arena draws during a run: the first world of a simulation."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from ...engine.arena.state import DOOR_STATES, READY
+from ...engine.arrays import Floats
+from ...engine.brain.inspection import BrainView
+from ...engine.brain.utility.decider import UtilityDecider
+from ...engine.brain.values import FAR, NOBODY
+from ...engine.clock import SECOND
+from ...engine.simulation import Simulation
+from ...model.wording import label
+from ..map.figures import Cone, Figures, archetype_colours
+from ..map.lens import Lens
+from ..map.sight import MOST_CONES
+from .stage import Memory, Score, Stage
+
+
+class LiveStage(Stage):
+    running = True
+
+    def __init__(self, simulation: Simulation, watched: int | None = None) -> None:
+        self.arena = arena = simulation.arena
+        self.project, self.scenario = simulation.project, simulation.scenario
+        self.level, agents = arena.things.map, arena.agents
+        self.rows = rows = np.flatnonzero(agents.alive & (agents.world == 0))
+        self.ids, archetypes = agents.id[rows], agents.archetype[rows]
+        kinds = np.full(len(rows), len(self.project.archetypes))
+        for number, archetype in enumerate(self.project.archetypes):
+            kinds[archetypes == archetype.id] = number
+        colours = archetype_colours(self.project)
+        self.figures = Figures(
+            agents.position[rows], agents.facing[rows], agents.radius[rows], kinds, colours
+        )
+        self.placements, self.names = agents.placement[rows].tolist(), agents.name[rows].tolist()
+        self.doors = [DOOR_STATES[state] for state in arena.doors[0].tolist()]
+        self.watched = next(iter(np.flatnonzero(self.ids == watched).tolist()), None)
+
+    def cones(self, lens: Lens) -> Iterator[Cone]:
+        agents, figures = self.arena.agents, self.figures
+        reaches = agents.sight_range[self.rows]
+        shown = lens.shows(figures.positions, reaches * lens.zoom) & (reaches * lens.zoom > 6)
+        rows: list[int] = np.flatnonzero(shown).tolist()
+        for row in rows if len(rows) <= MOST_CONES else [r for r in rows if r == self.watched]:
+            (x, y), half_angle = figures.positions[row], agents.half_angle[self.rows[row]]
+            outline = self.arena.navigator.view(
+                (x, y), figures.facings[row], half_angle, reaches[row], shut_row=self.arena.shut[0]
+            )
+            colour = self.states(row)[1] or figures.colour(row)
+            yield Cone((x, y), reaches[row], outline, colour, strong=row == self.watched)
+
+    def path(self, row: int) -> Floats:
+        agents, row = self.arena.agents, self.rows[row]
+        if not agents.going[row] or agents.plan[row] != READY:
+            return np.empty((0, 2))
+        rest = np.reshape(agents.path[row], (-1, 2))
+        return np.concatenate([[agents.position[row], agents.corner[row]], rest])
+
+    def _brain(self, row: int) -> BrainView | None:
+        return BrainView.of(self.arena.brains, int(self.rows[row]))
+
+    def states(self, row: int) -> tuple[str, str]:
+        brain = self._brain(row)
+        if brain is None:
+            return "", ""
+        places = brain.interpreter.active_places(brain.row)
+        colours = [place.state.colour for place in places if place.state.colour]
+        words = "Halted" if brain.halted else " + ".join(brain.state_names(atomic_only=True))
+        return words, colours[-1] if colours else ""
+
+    def scores(self, row: int) -> list[Score]:
+        brain = self._brain(row)
+        deciders = [d for d in brain.deciders() if isinstance(d, UtilityDecider)] if brain else []
+        explanation = deciders[-1].explain(int(self.rows[row])) if deciders else None
+        if explanation is None or not explanation.lines:
+            return []
+        options = {option.id: (n, option) for n, option in enumerate(deciders[-1].node.options)}
+        lines = [line for line in explanation.lines if line.option in options]
+        targets = np.array([line.target for line in lines], np.int64)
+        places = self.arena.believed_positions(np.full(len(lines), self.rows[row]), targets)
+        placed = (targets != NOBODY) & (targets != self.ids[row]) & (np.abs(places[:, 0]) < FAR / 2)
+        best = max([1.0, *(line.score for line in lines)])
+        return [
+            Score(
+                label(self.project, options[line.option][1]),
+                options[line.option][0],
+                line.score,
+                line.score / best,
+                line.chosen,
+                (x, y) if has_place else None,
+            )
+            for line, (x, y), has_place in zip(lines, places.tolist(), placed, strict=True)
+        ]
+
+    def memories(self, row: int) -> list[Memory]:
+        agents, row = self.arena.agents, self.rows[row]
+        return [
+            Memory(
+                self.arena.describe(int(agents.known[row, place])),
+                tuple(agents.seen_where[row, place].tolist()),
+                (self.arena.now - int(agents.seen_at[row, place])) / SECOND,
+                bool(agents.in_view[row, place]),
+            )
+            for place in np.flatnonzero(agents.known[row] != NOBODY).tolist()
+        ]

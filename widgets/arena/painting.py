@@ -1,0 +1,159 @@
+"""Drawing a stage with its overlays, in the window or onto a picture."""
+
+from collections.abc import Collection, Sequence
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtGui import QColor, QPainter
+
+from ..map import marks
+from ..map.figures import paint_cones, paint_figures, paint_ring
+from ..map.ground import Style, paint_ground
+from ..map.labels import Labels
+from ..map.legend import Entry, paint_legend
+from ..map.lens import DASHED, DOTTED, NO_BRUSH, Lens, draw_segments, legs_of, pen
+from ..theme import faded, theme
+from .scores import Caption, paint_score_card, paint_small_bars, paint_targets
+from .stage import Score, Stage
+
+# For each overlay: its name, and whether it is on at first.
+OVERLAYS = {
+    "cones": ("View cones", True),
+    "paths": ("Paths", True),
+    "states": ("State labels", True),
+    "names": ("Names", False),
+    "scores": ("Score bars", True),
+    "targets": ("Targets of the watched agent", True),
+    "memory": ("Memory of the watched agent", True),
+    "marks": ("Routes and waypoints", True),
+    "legend": ("Legend", True),
+}
+AT_FIRST = frozenset(name for name, (_, on) in OVERLAYS.items() if on)
+
+# With more agents than this in view, only the watched one has the overlay.
+_MOST_PATHS, _MOST_LABELLED, _MOST_SCORED = 200, 60, 16
+
+
+def paint_scenery(painter: QPainter, lens: Lens, stage: Stage, shown: Collection[str]) -> None:
+    """What stays the same from tick to tick."""
+    level = stage.level
+    paint_ground(painter, lens, level, Style())
+    if "marks" in shown:
+        for number, route in enumerate(level.routes):
+            marks.paint_faint_route(painter, lens, route, marks.route_colour(number))
+        painter.setOpacity(0.55)
+        marks.paint_waypoints(painter, lens, level.waypoints, size=4)
+    painter.setOpacity(0.8)
+    marks.name_zones(Labels(painter, lens), level.zones)
+    painter.setOpacity(1)
+
+
+class Action:
+    """Paints what moves, and gathers the legend from what there was to paint."""
+
+    def __init__(self, painter: QPainter, lens: Lens, stage: Stage, shown: Collection[str]) -> None:
+        self.painter, self.lens, self.stage, self.shown = painter, lens, stage, shown
+        self.labels = Labels(painter, lens)
+        self.sizes = stage.figures.sizes(lens)
+        self.in_view: list[int] = np.flatnonzero(lens.shows(stage.figures.positions, 20)).tolist()
+
+    def paint(self, more_legend: Sequence[Entry] = ()) -> None:
+        painter, lens, stage, shown = self.painter, self.lens, self.stage, self.shown
+        watched = stage.watched
+        scored = self._few(_MOST_SCORED) if "scores" in shown or "targets" in shown else []
+        scores = {row: stage.scores(row) for row in scored}
+        if "cones" in shown:
+            paint_cones(painter, lens, stage.cones(lens))
+        for door, state in zip(stage.level.doors, stage.doors, strict=True):
+            marks.paint_door(painter, lens, door, state)
+        if "paths" in shown:
+            self._paint_paths()
+        captions: list[Caption] = []
+        if watched is not None:
+            if "memory" in shown:
+                captions += self._paint_memories(watched)
+            if "targets" in shown:
+                captions += paint_targets(
+                    painter, lens, stage.figures.positions[watched], scores[watched]
+                )
+            paint_ring(painter, self._at(watched), self.sizes[watched], theme.colours.text)
+        paint_figures(painter, lens, stage.figures)
+        if "legend" in shown:
+            entries = [*self._legend(any(scores.values())), *more_legend]
+            self.labels.keep_clear(paint_legend(painter, lens, entries))
+        self._paint_labels(scores if "scores" in shown else {})
+        for text, at, colour in captions:
+            self.labels.tag(text, at, 8, colour)
+
+    def _at(self, row: int) -> QPointF:
+        return self.lens.pixel(self.stage.figures.positions[row])
+
+    def _few(self, most: int) -> list[int]:
+        """The watched agent first, and the others in view unless they are a crowd."""
+        watched = [] if self.stage.watched is None else [self.stage.watched]
+        others = self.in_view if len(self.in_view) <= most else []
+        return list(dict.fromkeys([*watched, *others]))
+
+    def _paint_paths(self) -> None:
+        figures = self.stage.figures
+        for row in self._few(_MOST_PATHS):
+            path, strong = self.stage.path(row), row == self.stage.watched
+            if len(path):
+                colour = faded(figures.colour(row), 0.95 if strong else 0.6)
+                draw_segments(
+                    self.painter, self.lens, legs_of(path), pen(colour, 2.2 if strong else 1.4)
+                )
+                self.painter.setPen(pen(colour, 1.4))
+                self.painter.setBrush(QColor(theme.colours.floor))
+                self.painter.drawEllipse(self.lens.pixel(path[-1]), 3.2, 3.2)
+
+    def _paint_memories(self, row: int) -> list[Caption]:
+        """A line to whoever is in view, and a ring where the others were last seen."""
+        painter, colour, captions = self.painter, theme.colours.live, []
+        for memory in self.stage.memories(row):
+            at = self.lens.pixel(memory.position)
+            if memory.in_view:
+                sight = legs_of([self.stage.figures.positions[row], memory.position])
+                draw_segments(painter, self.lens, sight, pen(faded(colour, 0.7), 1.2, DASHED))
+                continue
+            painter.setPen(pen(colour, 1.6, DOTTED))
+            painter.setBrush(faded(colour, 0.14))
+            painter.drawEllipse(at, self.sizes[row] + 1, self.sizes[row] + 1)
+            captions.append((f"{memory.name}, {memory.seconds_ago:.0f} s ago", at, colour))
+        painter.setBrush(NO_BRUSH)
+        return captions
+
+    def _paint_labels(self, scores: dict[int, list[Score]]) -> None:
+        stage, labels, rows = self.stage, self.labels, self._few(_MOST_LABELLED)
+        for row in rows:  # No label may hide an agent.
+            size = self.sizes[row]
+            labels.keep_clear(QRectF(-size, -size, 2 * size, 2 * size).translated(self._at(row)))
+        for row in rows:
+            states, colour = stage.states(row) if "states" in self.shown else ("", "")
+            watched, at = row == stage.watched, self._at(row)
+            named = "names" in self.shown or (
+                "states" in self.shown and (watched or not stage.running)
+            )
+            text = ": ".join(filter(None, (stage.names[row] if named else "", states)))
+            clear = self.sizes[row] + (9 if watched else 5)
+            spot = labels.tag(text, at, clear, colour, strong=bool(colour)) if text else None
+            beside = spot or QRectF(at.x(), at.y() - clear, 0, 0)
+            if scores.get(row):
+                paint = paint_score_card if watched else paint_small_bars
+                paint(labels, at, clear, beside, scores[row])
+
+    def _legend(self, scored: bool) -> list[Entry]:
+        stage, shown, colours = self.stage, self.shown, theme.colours
+        kinds = np.flatnonzero(np.bincount(stage.figures.kinds)).tolist()
+        names = [*(archetype.name for archetype in stage.project.archetypes), "No archetype"]
+        entries = [Entry("dot", stage.figures.colours[kind], names[kind]) for kind in kinds[:6]]
+        watching = stage.running and stage.watched is not None
+        offered = (
+            ("cones", bool(kinds), Entry("cone", colours.muted, "View")),
+            ("paths", stage.running and bool(kinds), Entry("line", colours.muted, "Path")),
+            ("marks", bool(stage.level.routes), Entry("dashes", marks.route_colour(0), "Route")),
+            ("scores", scored, Entry("bar", colours.muted, "Scores")),
+            ("memory", watching, Entry("dashes", colours.live, "Sees")),
+            ("memory", watching, Entry("ring", colours.live, "Last seen")),
+        )
+        return entries + [entry for name, there, entry in offered if there and name in shown]

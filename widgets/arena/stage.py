@@ -1,0 +1,84 @@
+"""What the arena draws, before a run: the scenario as it is placed."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from ...engine.arrays import Floats
+from ...model.base import Point
+from ...model.maps import Map
+from ...model.project import Project
+from ...model.scenarios import Scenario
+from ...model.shaping import Box
+from ...model.tree import find
+from ..map.figures import Cone, placed_figures
+from ..map.lens import Lens
+from ..map.sight import placed_cones
+from ..map.surface import EMPTY_VIEW, extent_of
+
+OPEN_PLANE = Map()
+
+
+@dataclass(frozen=True)
+class Score:
+    """An option against one target. `share` is of the best score, or of 1 if that is more."""
+
+    option: str
+    number: int  # its position among the options, which gives its colour
+    score: float
+    share: float
+    chosen: bool
+    target: Point | None
+
+
+@dataclass(frozen=True)
+class Memory:
+    name: str
+    position: Point
+    seconds_ago: float
+    in_view: bool
+
+
+class Stage:
+    """Agents are rows of `figures`. `watched` is one of them."""
+
+    running = False
+
+    def __init__(self, project: Project, scenario: Scenario, selection: Sequence[str] = ()) -> None:
+        self.project, self.scenario = project, scenario
+        self.level = find(project, scenario.map, Map) or OPEN_PLANE
+        self.figures = placed_figures(project, scenario.agents)
+        self.ids = np.arange(len(scenario.agents))  # in the simulation, once there is one
+        self.placements: Sequence[str] = [agent.id for agent in scenario.agents]
+        self.names: Sequence[str] = [agent.name for agent in scenario.agents]
+        self.doors: Sequence[str] = [door.starts for door in self.level.doors]
+        chosen = (row for row, one in enumerate(self.placements) if one in selection)
+        self.watched: int | None = next(chosen, None)
+
+    def extent(self) -> Box:
+        """Round the map and the agents."""
+        box = extent_of(self.level, self.scenario.agents)
+        if box is None:
+            return EMPTY_VIEW
+        corners = np.concatenate([np.reshape(box, (2, 2)), self.figures.positions])
+        return (*corners.min(axis=0).tolist(), *corners.max(axis=0).tolist())
+
+    def cones(self, lens: Lens) -> Iterable[Cone]:
+        strong = [] if self.watched is None else [self.placements[self.watched]]
+        return placed_cones(self.project, self.level, self.scenario.agents, lens, strong)
+
+    def path(self, row: int) -> Floats:
+        """From the agent to its goal; empty if it is going nowhere."""
+        return np.empty((0, 2))
+
+    def states(self, row: int) -> tuple[str, str]:
+        """The innermost active states in words, and the colour that marks them, if any."""
+        return "", ""
+
+    def scores(self, row: int) -> list[Score]:
+        """From the agent's last think, the best first."""
+        return []
+
+    def memories(self, row: int) -> list[Memory]:
+        return []

@@ -1,0 +1,251 @@
+"""The map editor's canvas: draws a map with its agents, and gives tools what they need."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+
+from PySide6.QtCore import QEvent, QPointF, Qt, Signal
+from PySide6.QtGui import QHelpEvent, QKeyEvent, QMouseEvent, QPainter
+from PySide6.QtWidgets import QToolTip
+
+from ...model import placing
+from ...model.base import Named, Point
+from ...model.maps import Map, Route, Shape
+from ...model.project import Project
+from ...model.scenarios import Agent, Scenario
+from ...model.shaping import Placed, box_round
+from ...model.tree import index
+from ...model.wording import kind_of, label
+from ..canvas import Pointer
+from ..document import Document, Edit
+from ..plain import tip
+from ..theme import faded, theme
+from . import marks
+from .badges import Badges
+from .figures import Figures, paint_cones, paint_figures, paint_ring, placed_figures
+from .ground import Style, backdrop_box, fill_path, outline_path, paint_ground, path_of
+from .labels import Labels
+from .legend import paint_legend
+from .lens import DOTTED, Lens, draw_segments, legs_of, pen
+from .overlays import NavigationOverlays
+from .picking import nearest_side, under
+from .sight import placed_cones
+from .snapping import Snapping, all_vertices, where
+from .surface import EMPTY_VIEW, Surface, extent_of, roomy
+from .tools.tool import MapTool
+from .worker import JobProcess
+
+_NO_MAP = Map()
+_EMPTY = (
+    "Draw rooms with the Wall tool (W), lay a route (T) and put an agent on it (A).\n\n"
+    "Or drop a Tiled, LDtk, GeoJSON or image file here."
+)
+
+
+class MapCanvas(Surface):
+    pointer_moved = Signal(QPointF)
+    escaped = Signal()  # Escape was pressed with no gesture to cancel
+    typed = Signal(str)  # the first character of a coordinate
+
+    tool: MapTool
+
+    def __init__(self, document: Document) -> None:
+        super().__init__()
+        self.document = document
+        self.subject = ""
+        self.snapping = Snapping(self)
+        self.worker = JobProcess(self)
+        self.overlays = NavigationOverlays(self, document, self.worker, lambda: self.level)
+        self.badges = Badges(document)
+        self.tool = MapTool(self)
+        self._cast: tuple[Project, Scenario | None, object, Figures] | None = None
+        for signal in (document.changed, document.selection_changed, document.problems_changed):
+            signal.connect(self.redraw)
+        document.scenario_changed.connect(self.redraw)
+        self.snapping.changed.connect(self.redraw)
+        self.overlays.changed.connect(self.redraw)
+
+    @property
+    def level(self) -> Map:
+        return self.document.find(self.subject, Map) or _NO_MAP
+
+    @property
+    def scenario(self) -> Scenario | None:
+        return placing.scenario_on(self.document.project, self.subject, self.document.scenario)
+
+    @property
+    def agents(self) -> tuple[Agent, ...]:
+        return self.scenario.agents if self.scenario else ()
+
+    @property
+    def figures(self) -> Figures:
+        now = (self.document.project, self.scenario, theme.colours)
+        if not self._cast or any(a is not b for a, b in zip(now, self._cast, strict=False)):
+            self._cast = (*now, placed_figures(self.document.project, self.agents))
+        return self._cast[3]
+
+    @property
+    def style_of_ground(self) -> Style:
+        path = self.document.path
+        return Style(editing=True, grid=self.snapping.step, folder=path.parent if path else None)
+
+    def selected(self) -> list[Placed]:
+        """What is selected on this map, in the order in which it was."""
+        places, here = index(self.document.project), {self.subject}
+        here |= {self.scenario.id} if self.scenario else set()
+        here |= {route.id for route in self.level.routes}
+        chosen = (places[one] for one in self.document.selection)
+        return [
+            n for n, parent, _ in chosen if isinstance(n, Placed) and parent and parent.id in here
+        ]
+
+    def movable(self) -> list[Placed]:
+        """What is selected, and neither locked nor part of a locked route."""
+        places = index(self.document.project)
+        return [
+            node
+            for node in self.selected()
+            if not any(getattr(each, "locked", False) for each in places[node.id][:2])
+        ]
+
+    def under(self, point: Point) -> list[Placed]:
+        return under(self.level, self.agents, self.figures, point, self.lens)
+
+    def snap(self, pointer: Pointer, origin: Point | None = None) -> Point:
+        return self.snapping.point(where(pointer), pointer, all_vertices(self.level), origin)
+
+    def placing(self, nodes: Sequence[Named]) -> Edit:
+        return partial(placing.place, map_id=self.subject, nodes=nodes, preferred=self.scenario)
+
+    def place(self, nodes: Sequence[Named], text: str = "") -> bool:
+        """Add things as one undo step, and select them."""
+        if not nodes or self.level is _NO_MAP:
+            return False
+        text = text or f"Add {kind_of(nodes[0])}"
+        done = self.document.edit(text, self.placing(nodes), select=[node.id for node in nodes])
+        if done and self.scenario and any(isinstance(node, Agent) for node in nodes):
+            self.document.choose_scenario(self.scenario.id)
+        return done
+
+    def attempt(self, make: Callable[[], object]) -> None:
+        """Say why, if what a gesture makes is beyond the model's limits."""
+        try:
+            make()
+        except ValueError:
+            self.tool.cancel()
+            self.document.message.emit("That is too far from the origin.")
+
+    def fit_all(self) -> None:
+        box = extent_of(self.level, self.agents)
+        box = box or backdrop_box(self.level, self.style_of_ground.folder)
+        self.show_box(roomy(box or EMPTY_VIEW))
+
+    def fit_selection(self) -> None:
+        if box := box_round(self.selected()):
+            self.show_box(roomy(box))
+        else:
+            self.fit_all()
+
+    def paint(self, painter: QPainter, lens: Lens) -> None:
+        project, level, agents = self.document.project, self.level, self.agents
+        self.paint_still(
+            painter,
+            lambda onto: self._paint_map(onto, lens),
+            same=(project, agents, self.overlays.survey),
+            equal=(level.id, self.style_of_ground, self.overlays.state, self.document.selection),
+        )
+        labels = Labels(painter, lens)
+        self.tool.draw(painter, lens, labels)
+        self.badges.paint(painter, lens, level, agents)
+        paint_legend(painter, lens, self.overlays.legend())
+        untouched = not (placing.items_of(level) or agents or level.backdrop.file)
+        if untouched and not self.tool.busy:
+            self.paint_notice(painter, _EMPTY)
+
+    def _paint_map(self, painter: QPainter, lens: Lens) -> None:
+        project, level, agents = self.document.project, self.level, self.agents
+        paint_ground(painter, lens, level, self.style_of_ground)
+        self.overlays.paint(painter, lens)
+        chosen = [node for node in self.selected() if isinstance(node, Agent)]
+        paint_cones(painter, lens, placed_cones(project, level, chosen, lens, ()))
+        for door in level.doors:
+            if not door.hidden:
+                marks.paint_door(painter, lens, door, door.starts)
+        self.paint_highlights(painter, lens, self.selected(), strong=True)
+        for number, route in enumerate(level.routes):
+            if not route.hidden:
+                marks.paint_route(painter, lens, route, marks.route_colour(number))
+                self._paint_tethers(painter, lens, route, marks.route_colour(number))
+        waypoints = [waypoint for waypoint in level.waypoints if not waypoint.hidden]
+        marks.paint_waypoints(painter, lens, waypoints)
+        paint_figures(painter, lens, self.figures)
+        labels = Labels(painter, lens)
+        rows, sizes = lens.shows(self.figures.positions).nonzero()[0], self.figures.sizes(lens)
+        for row in rows.tolist() if len(rows) <= 40 else ():
+            if agents[row].name:
+                labels.tag(agents[row].name, lens.pixel(agents[row].position), sizes[row] + 7)
+        marks.name_zones(labels, [zone for zone in level.zones if not zone.hidden])
+        marks.name_waypoints(labels, waypoints)
+
+    def _paint_tethers(self, painter: QPainter, lens: Lens, route: Route, colour: str) -> None:
+        """Join agents to the route that they take."""
+        takers = [agent.position for agent in self.agents if agent.route == route.id]
+        for position in takers if len(takers) <= 20 else ():
+            foot = nearest_side(marks.route_legs(route), position)[1]
+            draw_segments(painter, lens, legs_of([position, foot]), pen(colour, 1.2, DOTTED))
+
+    def paint_highlights(
+        self, painter: QPainter, lens: Lens, nodes: Sequence[Placed], strong: bool
+    ) -> None:
+        colour = faded(theme.colours.accent, 1.0 if strong else 0.6)
+        shapes = [node for node in nodes if isinstance(node, Shape)]
+        with lens.in_metres(painter):
+            for shape in shapes:
+                fill_path(painter, path_of(shape), faded(colour, 0.14 if strong else 0.06))
+                outline_path(painter, path_of(shape), colour, 1.8 if len(shapes) < 200 else 0)
+        sizes = dict(zip((a.id for a in self.agents), self.figures.sizes(lens), strict=True))
+        for node in nodes:
+            if isinstance(node, Route):
+                glow = pen(faded(colour, 0.45 if strong else 0.25), 7)
+                draw_segments(painter, lens, marks.route_legs(node), glow)
+            elif not isinstance(node, Shape):
+                size = sizes.get(node.id, marks.STOP_RADIUS)
+                paint_ring(painter, lens.pixel(node.position), size, colour)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self.attempt(partial(super().mousePressEvent, event))
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        self.attempt(partial(super().mouseDoubleClickEvent, event))
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        self.attempt(partial(super().mouseMoveEvent, event))
+        self.pointer_moved.emit(self.to_scene(event.position()))
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        self.attempt(partial(super().mouseReleaseEvent, event))
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Escape and not self.tool.busy:
+            self.escaped.emit()
+        elif event.text() and event.text() in "0123456789-@" and self.tool.takes_points:
+            self.typed.emit(event.text())
+        else:
+            self.attempt(partial(super().keyPressEvent, event))
+
+    def viewportEvent(self, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Leave:
+            self.tool.leave()
+            self.redraw()
+        elif isinstance(event, QHelpEvent) and event.type() == QEvent.Type.ToolTip:
+            QToolTip.showText(event.globalPos(), tip(self.describe(QPointF(event.pos()))), self)
+            return True
+        return super().viewportEvent(event)
+
+    def describe(self, pixel: QPointF) -> str:
+        """The problems whose badge is at a pixel, or else what is there."""
+        if problems := self.badges.at(pixel):
+            return "\n".join(problem.message for problem in problems)
+        at = self.to_scene(pixel)
+        found = [] if self.tool.busy else self.under((at.x(), at.y()))
+        named = (node for node in found if kind_of(node) != "floor")
+        return next((label(self.document.project, node) for node in named), "")

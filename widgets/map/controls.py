@@ -1,0 +1,124 @@
+"""Small controls for the bars and corners of the map editor and the arena."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtWidgets import (
+    QComboBox,
+    QFrame,
+    QHBoxLayout,
+    QMenu,
+    QToolButton,
+    QVBoxLayout,
+    QWidget,
+)
+
+from ..fields.number import NumberField
+from ..plain import plain_label, tip
+from ..theme import icon
+
+
+def command(
+    owner: QWidget,
+    text: str,
+    run: Callable[[], object] | None = None,
+    symbol: str = "",
+    key: str = "",
+    about: str = "",
+) -> QAction:
+    """An action whose key works while the focus is within `owner`."""
+    action = QAction(text, owner)
+    if symbol:
+        action.setIcon(icon(symbol))
+    action.setShortcut(QKeySequence(key))
+    action.setShortcutContext(Qt.ShortcutContext.WidgetWithChildrenShortcut)
+    title = f"{text} ({key})" if key else text
+    action.setToolTip(tip(f"{title}\n{about}") if about else title)
+    if run is not None:
+        action.triggered.connect(lambda _=False: run())
+    owner.addAction(action)
+    return action
+
+
+def switch(owner: QWidget, text: str, on: bool, symbol: str = "", key: str = "") -> QAction:
+    action = command(owner, text, None, symbol, key)
+    action.setCheckable(True)
+    action.setChecked(on)
+    return action
+
+
+def button(action: QAction, side: int = 28) -> QToolButton:
+    made = _bare_button(side)
+    made.setDefaultAction(action)
+    return made
+
+
+def menu_button(menu: QMenu, symbol: str, side: int = 28) -> QToolButton:
+    made = _bare_button(side)
+    made.setIcon(icon(symbol))
+    made.setToolTip(menu.title())
+    made.setAccessibleName(menu.title())
+    made.setMenu(menu)
+    made.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+    menu.setToolTipsVisible(True)
+    return made
+
+
+def _bare_button(side: int) -> QToolButton:
+    made = QToolButton(autoRaise=True)
+    made.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    made.setIconSize(QSize(18, 18) if side > 24 else QSize(16, 16))
+    made.setFixedSize(side, side)
+    return made
+
+
+def float_in_corner(canvas: QWidget, *widgets: QWidget) -> None:
+    """Put buttons over the top right of a canvas."""
+    cluster = QFrame()
+    cluster.setObjectName("cluster")
+    cluster.setStyleSheet(
+        "#cluster { background: palette(window); border: 1px solid palette(mid);"
+        " border-radius: 6px; }"
+    )
+    inside = QHBoxLayout(cluster)
+    inside.setContentsMargins(2, 1, 2, 1)
+    inside.setSpacing(0)
+    for widget in widgets:
+        inside.addWidget(widget)
+    corner = QVBoxLayout(canvas)
+    corner.setContentsMargins(6, 6, 6, 6)
+    corner.addWidget(cluster, 0, Qt.AlignmentFlag.AlignTop | Qt.AlignmentFlag.AlignRight)
+
+
+def row(*parts: QWidget | str) -> QWidget:
+    """Widgets side by side; text becomes a label."""
+    holder = QWidget()
+    layout = QHBoxLayout(holder)
+    layout.setContentsMargins(0, 0, 0, 0)
+    layout.setSpacing(5)
+    for part in parts:
+        layout.addWidget(plain_label(part, "muted") if isinstance(part, str) else part)
+    layout.addStretch()
+    return holder
+
+
+def length_field(
+    value: float | None, about: str, low: float = 0.001, high: float = 1e6
+) -> NumberField:
+    field = NumberField("m", low, high)
+    field.set_value(value)
+    field.setToolTip(about)
+    field.setAccessibleName(about)
+    field.setMaximumWidth(76)
+    return field
+
+
+def choice_box(name: str) -> QComboBox:
+    """It takes no focus from a click, so that the tool keys go on working."""
+    box = QComboBox()
+    box.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    box.setAccessibleName(name)
+    box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
+    box.setMaximumWidth(220)
+    return box

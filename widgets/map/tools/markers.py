@@ -1,0 +1,220 @@
+"""Tools that place waypoints, routes and agents."""
+
+import math
+from typing import TYPE_CHECKING, get_args
+
+from PySide6.QtCore import QPointF
+from PySide6.QtGui import QPainter
+from PySide6.QtWidgets import QLineEdit, QWidget
+
+from ....model.archetypes import Archetype
+from ....model.base import Point
+from ....model.maps import Route, Stop, Waypoint
+from ....model.scenarios import Agent
+from ....model.shaping import bearing, points_of
+from ...canvas import Pointer
+from ..controls import choice_box, row
+from ..figures import paint_cones, paint_figures, placed_figures
+from ..labels import Labels
+from ..lens import Lens
+from ..marks import paint_route, paint_waypoints, route_colour, route_legs
+from ..picking import nearest_side, routes_at
+from ..sight import placed_cones
+from ..snapping import where
+from .strokes import ChainTool
+from .tool import DrawingTool
+
+if TYPE_CHECKING:
+    from ..canvas import MapCanvas
+
+LOOKING_SECONDS = 2.0  # A facing shows only while an agent waits.
+_TURN_START = 12.0  # pixels to drag before a facing is meant
+_ROUTE_REACH = 10.0  # pixels
+
+
+def route_under(canvas: "MapCanvas", point: Point) -> Route | None:
+    """The route that an agent dropped here takes."""
+    routes = [route for route in canvas.level.routes if not route.hidden]
+    return next(iter(routes_at(routes, point, canvas.lens, _ROUTE_REACH)), None)
+
+
+def _turned(canvas: "MapCanvas", pressed: QPointF, about: Point, pointer: Pointer) -> float | None:
+    if math.dist((pressed.x(), pressed.y()), where(pointer)) < _TURN_START * pointer.pixel:
+        return None
+    return canvas.snapping.angle(bearing(about, where(pointer)), pointer)
+
+
+class WaypointTool(DrawingTool):
+    title, shortcut, symbol = "Waypoint", "N", "map-marker-outline"
+    hint = "Click to place a named spot that brains can go to."
+
+    def __init__(self, canvas: "MapCanvas") -> None:
+        super().__init__(canvas)
+        self.tag = QLineEdit(placeholderText="none")
+        self.tag.setMaximumWidth(140)
+        self.tag.setToolTip(Waypoint.model_fields["tag"].description or "")
+
+    def options(self) -> QWidget:
+        return row("Tag", self.tag)
+
+    def _waypoint(self, point: Point) -> Waypoint:
+        tag = self.tag.text().strip()
+        return Waypoint(name=tag.capitalize() or "Waypoint", position=point, tag=tag)
+
+    def enter(self, point: Point) -> None:
+        self.canvas.place([self._waypoint(point)])
+
+    def press(self, pointer: Pointer) -> None:
+        self.enter(self.canvas.snap(pointer))
+
+    def double_click(self, pointer: Pointer) -> None: ...
+
+    def move(self, pointer: Pointer) -> None:
+        self.aim = self._waypoint(self.canvas.snap(pointer)).position
+
+    def draw(self, painter: QPainter, lens: Lens, labels: Labels) -> None:
+        if self.aim:
+            painter.setOpacity(0.6)
+            paint_waypoints(painter, lens, [self._waypoint(self.aim)])
+            painter.setOpacity(1)
+
+
+class RouteTool(ChainTool):
+    title, shortcut, symbol = "Route", "T", "map-marker-path"
+    hint = "Click each waypoint, or drag from it to wait and look that way. Enter finishes."
+
+    def __init__(self, canvas: "MapCanvas") -> None:
+        super().__init__(canvas)
+        self.mode = choice_box("Route mode")
+        for mode in get_args(Route.model_fields["mode"].annotation):
+            self.mode.addItem(mode.capitalize(), mode)
+        self._facings: dict[int, float | None] = {}
+        self._pressed: QPointF | None = None
+
+    def options(self) -> QWidget:
+        return row("At the end", self.mode)
+
+    def _route(self, points: tuple[Point, ...], closed: bool) -> Route:
+        facings = map(self._facings.get, range(len(points)))
+        stops = [
+            Stop(position=point, facing=facing, wait=0 if facing is None else LOOKING_SECONDS)
+            for point, facing in zip(points, facings, strict=True)
+        ]
+        return Route(
+            name="Route", mode="loop" if closed else self.mode.currentData(), stops=tuple(stops)
+        )
+
+    def enter(self, point: Point) -> None:
+        self._facings.pop(len(self.points), None)
+        super().enter(Stop(position=point).position)
+
+    def press(self, pointer: Pointer) -> None:
+        self._pressed = pointer.at
+        super().press(pointer)
+
+    def move(self, pointer: Pointer) -> None:
+        if pointer.pressed and self._pressed is not None and self.points:
+            facing = _turned(self.canvas, self._pressed, self.points[-1], pointer)
+            self._facings[len(self.points) - 1] = facing
+        else:
+            self.aim = Stop(position=self.target(pointer)).position
+
+    def cancel(self) -> None:
+        super().cancel()
+        self._facings, self._pressed = {}, None
+
+    def complete(self, points: tuple[Point, ...], closed: bool) -> None:
+        self.canvas.place([self._route(points, closed)])
+
+    def draw(self, painter: QPainter, lens: Lens, labels: Labels) -> None:
+        if self.points:
+            colour = route_colour(len(self.canvas.level.routes))
+            paint_route(painter, lens, self._route(*self.sketch), colour)
+        self.draw_chain(painter, lens, labels)
+
+
+class AgentTool(DrawingTool):
+    title, shortcut, symbol = "Agent", "A", "account-outline"
+    hint = "Click to place an agent, or drag to turn it. Put on a route, it takes that route."
+
+    def __init__(self, canvas: "MapCanvas") -> None:
+        super().__init__(canvas)
+        self.archetype = choice_box("Archetype")
+        self._listed: tuple[Archetype, ...] = ()
+        self._ghost: Agent | None = None
+        self._pressed: QPointF | None = None
+        self.document.changed.connect(self.begin)
+
+    def options(self) -> QWidget:
+        return row("Archetype", self.archetype)
+
+    def begin(self) -> None:
+        archetypes, chosen = self.document.project.archetypes, self.archetype.currentData()
+        if archetypes is not self._listed:
+            self._listed = archetypes
+            self.archetype.clear()
+            for archetype in archetypes:
+                self.archetype.addItem(archetype.name or "Archetype", archetype.id)
+            self.archetype.setCurrentIndex(max(self.archetype.findData(chosen), 0))
+
+    @property
+    def busy(self) -> bool:
+        return self._pressed is not None
+
+    def _agent(self, point: Point, route: Route | None) -> Agent:
+        """On a route, it looks along it."""
+        facing = 0.0
+        if route and len(points_of(route)) > 1:
+            legs = route_legs(route)
+            number, foot, _ = nearest_side(legs, point)
+            ahead = number + (foot == tuple(legs[number, 1]) and number + 1 < len(legs))
+            facing = round(bearing(*legs[ahead])) % 360
+        return Agent(
+            name=self.archetype.currentText() or "Agent",
+            archetype=self.archetype.currentData() or "",
+            position=point,
+            facing=facing,
+            route=route.id if route else "",
+        )
+
+    def enter(self, point: Point) -> None:
+        self.canvas.place([self._agent(point, route_under(self.canvas, point))])
+
+    def press(self, pointer: Pointer) -> None:
+        self.cancel()
+        self.move(pointer)
+        self._pressed = pointer.at
+
+    def double_click(self, pointer: Pointer) -> None: ...
+
+    def move(self, pointer: Pointer) -> None:
+        if self._pressed is None or self._ghost is None:
+            self.aim = self.canvas.snap(pointer)
+            self._ghost = self._agent(self.aim, route_under(self.canvas, where(pointer)))
+            return
+        facing = _turned(self.canvas, self._pressed, self._ghost.position, pointer)
+        if facing is not None:
+            self._ghost = self._ghost.but(facing=facing)
+
+    def release(self, pointer: Pointer) -> None:
+        ghost = self._ghost if self.busy else None
+        self.cancel()
+        if ghost:
+            self.canvas.place([ghost])
+
+    def cancel(self) -> None:
+        self._pressed = self._ghost = None
+
+    def draw(self, painter: QPainter, lens: Lens, labels: Labels) -> None:
+        if self.aim is None or self._ghost is None:
+            return
+        project, level, ghost = self.document.project, self.canvas.level, self._ghost
+        route = self.document.find(ghost.route, Route)
+        self.canvas.paint_highlights(painter, lens, [route] if route else [], strong=False)
+        painter.setOpacity(0.9 if self.busy else 0.6)
+        paint_cones(painter, lens, placed_cones(project, level, [ghost], lens, ()))
+        paint_figures(painter, lens, placed_figures(project, [ghost]))
+        painter.setOpacity(1)
+        if route or self.busy:
+            text = f"{ghost.facing:g}°" if self.busy or not route else f"Takes {route.name}"
+            labels.tag(text, lens.pixel(ghost.position), 22)
