@@ -3,7 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import shapely
@@ -105,32 +105,39 @@ def gaps_too_narrow(layout: Layout, radius: float) -> tuple[Gap, ...]:
     step = across * (2 * _CUT / width)[:, None]
     beside = shapely.STRtree(np.asarray(shapely.points(np.r_[middle - step, middle + step])))
     piece, side = beside.query(pieces, "intersects")
-    sides = list(zip((side % len(chords)).tolist(), piece.tolist(), strict=True))
-
-    gaps = []
-    for members, mouths in _passages(sides, roomy):
-        if mouths.total() > 1:
-            least = width[members].min()
-            narrowest = [chord for chord in members if width[chord] <= least + _CUT]
-            x, y = middle[min(narrowest)].tolist()
-            gaps.append(Gap((x, y), float(least), len(mouths) > 1))
-    return tuple(gaps)
+    flanks: list[list[int]] = [[] for _ in chords]
+    for chord, flank in zip((side % len(chords)).tolist(), piece.tolist(), strict=True):
+        flanks[chord].append(flank)
+    widest_first = np.argsort(-width.round(5), kind="stable").tolist()
+    return tuple(
+        Gap((float(middle[chord, 0]), float(middle[chord, 1])), float(width[chord]), divides)
+        for chord, divides in _bottlenecks(widest_first, flanks, roomy)
+    )
 
 
-def _passages(
-    sides: list[tuple[int, int]], roomy: set[int]
-) -> list[tuple[list[int], Counter[int]]]:
-    """Chords that cramped pieces join, each group with how often it opens on each roomy piece."""
-    import networkx  # Slow to import, and most maps never get this far.
+def _bottlenecks(
+    widest_first: list[int], flanks: list[list[int]], roomy: set[int]
+) -> list[tuple[int, bool]]:
+    """For each passage of cramped pieces, the chord that limits the widest way through it, and
+    whether that way joins two different roomy pieces. `flanks` has the pieces beside each chord."""
+    from networkx.utils import UnionFind  # Slow to import, and most maps never get this far.
 
-    graph: networkx.Graph[int] = networkx.Graph()
-    graph.add_nodes_from(chord for chord, _ in sides)
-    graph.add_edges_from((chord, ~piece) for chord, piece in sides if piece not in roomy)
-    opens_on: dict[int, list[int]] = {}
-    for chord, piece in sides:
-        opens_on.setdefault(chord, []).extend({piece} & roomy)
-    groups = [sorted(n for n in nodes if n >= 0) for nodes in networkx.connected_components(graph)]
-    return [(group, Counter(p for c in group for p in opens_on[c])) for group in sorted(groups)]
+    passages: Any = UnionFind()  # Of chords, and of cramped pieces under negative numbers.
+    mouths: dict[int, Counter[int]] = {}
+    through = []
+    for chord in widest_first:
+        joined = {passages[~piece] for piece in flanks[chord] if piece not in roomy}
+        opens_on = Counter(piece for piece in flanks[chord] if piece in roomy)
+        for passage in joined:
+            opens_on += mouths.pop(passage, Counter())
+        passages.union(chord, *joined)
+        mouths[passages[chord]] = opens_on
+        if opens_on.total() > 1:
+            through.append((chord, len(opens_on) > 1))
+    best: dict[int, tuple[int, bool]] = {}
+    for chord, divides in sorted(through, key=lambda way: not way[1]):
+        best.setdefault(passages[chord], (chord, divides))
+    return list(best.values())
 
 
 def _lengthened(chords: Floats, by: float) -> Floats:

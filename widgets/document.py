@@ -44,6 +44,7 @@ class Document(QObject):
         self.selection: tuple[str, ...] = ()
         self.problems: list[Problem] = []
         self.refusal = ""  # why the last edit that was refused could not be made
+        self._observed: list[Problem] = []
         self.catalogue = CATALOGUE
         self.undo_stack = QUndoStack(self)
         self.undo_stack.cleanChanged.connect(self.file_changed)
@@ -58,6 +59,7 @@ class Document(QObject):
     def open(self, project: Project, path: Path | None = None) -> None:
         self.project, self.path, self.selection, self.problems = project, path, (), []
         self._scenario, self._before_gesture = "", None
+        self._observed = []
         self.undo_stack.clear()
         self._problems_timer.start()
         self.replaced.emit()
@@ -175,6 +177,12 @@ class Document(QObject):
             self._faults = faults
             self._problems_timer.start()
 
+    def observe(self, warnings: list[Problem]) -> None:
+        """List these too: what only a run can show. They replace those observed before."""
+        if warnings != self._observed:
+            self._observed = warnings
+            self.find_problems()
+
     def find_problems(self) -> None:
         """Runs by itself shortly after each edit."""
         if self.in_gesture:
@@ -183,6 +191,7 @@ class Document(QObject):
         self._problems_timer.stop()
         found = problems(self.project, self.catalogue)
         found += [fault for fault in self._faults if fault.node in index(self.project)]
+        found += [problem for problem in self._observed if problem.node in index(self.project)]
         if found != self.problems:
             self.problems = found
             self.problems_changed.emit()

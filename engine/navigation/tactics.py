@@ -15,6 +15,7 @@ from .navigator import Navigator, navigator_for
 SMALLEST_BODY = 0.25  # Distances here scale with the radius, down to this one.
 TRIPS = 1500  # Sampled to see which narrows carry traffic.
 CHOKEPOINT_LIMIT = 120
+COVER_LIMIT = 500  # On a large map, cover points are kept further apart.
 
 
 def entries(map: Map, radius: float, zone: Zone) -> Floats:
@@ -50,7 +51,7 @@ def chokepoints(map: Map, radius: float, zone: Zone | None = None) -> Floats:
     order = order[traffic[order] >= TRIPS / 200][: 4 * CHOKEPOINT_LIMIT]
     order = order[_ways_round(map, radius, chords[order]) > 3 * width[order] + 12 * body]
     middles = chords[order].mean(axis=1)
-    return np.asarray(middles[thinned(middles, 1.25 * width[order])[:CHOKEPOINT_LIMIT]])
+    return np.asarray(middles[thinned(middles, 2 * width[order])[:CHOKEPOINT_LIMIT]])
 
 
 def _traffic(map: Map, radius: float, places: Floats, chords: Floats) -> Floats:
@@ -105,4 +106,7 @@ def cover_points(map: Map, radius: float, zone: Zone | None = None) -> Floats:
         beside = points + shoulder
         hidden &= ~navigator.visible(beside, beside + 3 * inwards, shut=all_open(map))
     points = points[hidden]
-    return points[thinned(points, np.full(len(points), 3 * body))]
+    apart = 3 * body
+    while len(kept := thinned(points, np.full(len(points), apart))) > COVER_LIMIT:
+        apart *= 1.5
+    return points[kept]

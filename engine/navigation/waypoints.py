@@ -1,7 +1,5 @@
 """Covering a map with waypoints, and joining them into patrol tours. Doors count as open."""
 
-import math
-
 import numpy as np
 import shapely
 from numpy.typing import ArrayLike
@@ -97,9 +95,9 @@ def patrol_tours(map: Map, radius: float, points: ArrayLike, tours: int = 1) -> 
     for _ in range(min(tours, len(places)) - len(groups)):
         shares[max(range(len(groups)), key=lambda i: len(groups[i]) / shares[i])] += 1
     return [
-        _shortened(lengths, part)
+        _shortened(lengths, _greedy(lengths, part))
         for members, share in zip(groups, shares, strict=True)
-        for part in _divided(lengths, _shortened(lengths, _greedy(lengths, members)), share)
+        for part in _divided(lengths, members, share)
     ]
 
 
@@ -148,7 +146,12 @@ def _shortened(lengths: Floats, loop: Ints) -> Ints:
     return loop
 
 
-def _divided(lengths: Floats, loop: Ints, count: int) -> list[Ints]:
-    """Cut a loop into stretches of equal size, wherever closing them costs least."""
-    cuts = (np.array_split(np.roll(loop, n), count) for n in range(math.ceil(len(loop) / count)))
-    return min(cuts, key=lambda parts: sum(lengths[part, np.roll(part, 1)].sum() for part in parts))
+def _divided(lengths: Floats, members: Ints, count: int) -> list[Ints]:
+    """Compact groups of equal size, by halving between the two points that are furthest apart."""
+    if count == 1:
+        return [members]
+    among = lengths[np.ix_(members, members)]
+    a, b = divmod(int(among.argmax()), len(members))
+    order, half = members[np.argsort(among[a] - among[b], kind="stable")], count // 2
+    cut = len(members) * half // count
+    return _divided(lengths, order[:cut], half) + _divided(lengths, order[cut:], count - half)

@@ -2,12 +2,12 @@
 
 from ..catalogue import Catalogue
 from ..project import Project
-from . import expressions, references, utility
+from . import charts, expressions, maps, references, utility
 from .problem import Problem
 
 __all__ = ["Problem", "problems"]
 
-_SUBJECTS = (references, expressions, utility)
+_SUBJECTS = (references, expressions, charts, utility, maps)
 
 
 def problems(project: Project, catalogue: Catalogue) -> list[Problem]:
