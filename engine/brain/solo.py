@@ -7,6 +7,8 @@ import numpy as np
 
 from ...model.base import Type
 from ...model.catalogue import Catalogue, Function, declared_in
+from ...model.charts import Transition
+from ...model.expressions.tokens import tokenize
 from ...model.project import Project
 from ..arrays import Ints
 from ..clock import SECOND, microseconds
@@ -20,6 +22,12 @@ from .values import NOBODY, blank
 from .workers import Job
 
 _SLICE = SECOND // 30  # Conditions are checked this often while time passes.
+_UNSTEADY = {"time", "time_in_state", "random", "chance", "one_of"}
+
+
+def _changes_with_time(transition: Transition) -> bool:
+    words = {token.text for token in tokenize(f"{transition.condition} {transition.weight}")}
+    return bool(transition.held_for.strip() or words & _UNSTEADY)
 
 
 class Solo:
@@ -39,7 +47,8 @@ class Solo:
         )
         self.brains = Brains(self)
         self.journal = self.brains.mind.state.journal
-        self._role = Role(self.brains.add(*np.zeros((2, 1), np.int64), [seed]), brain_id, "")
+        first = np.zeros(1, np.int64)
+        self._role = Role(self.brains.add(first, first, [seed]), brain_id, "")
         self.edit(project)
 
     @property
@@ -89,7 +98,10 @@ class Solo:
         if view is None or view.halted:
             return False
         active = view.active()
-        waiting = (place.id in active for place, _ in view.interpreter.program.listeners(None))
+        waiting = (
+            place.id in active and any(_changes_with_time(e.arrow.transition) for e in edges)
+            for place, edges in view.interpreter.program.listeners(None)
+        )
         return any(waiting) or bool(view.deciders() or self.brains.mind.state.outbox)
 
     def _stand_in(self, function: Function) -> Function:

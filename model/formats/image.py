@@ -51,7 +51,7 @@ def _brightness(path: Path) -> NDArray[np.uint8]:
             check_cell_count(opened.width * opened.height)
             picture = ImageOps.exif_transpose(opened)
             if picture.mode.startswith("I"):  # Sixteen bits, which converting would clip.
-                return (np.asarray(picture).clip(0, 65535) >> 8).astype(np.uint8)
+                return np.asarray(np.asarray(picture).clip(0, 65535) >> 8, np.uint8)
             if not picture.has_transparency_data:
                 return np.asarray(picture.convert("L"))
             paper, ink = Image.new("L", picture.size, 255), picture.convert("RGBA")

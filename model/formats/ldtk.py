@@ -19,7 +19,6 @@ from .map_file import (
     Layer,
     MapError,
     MapFile,
-    Namer,
     Record,
     area_kind,
     beside,
@@ -28,6 +27,7 @@ from .map_file import (
     shapes_of,
     sounds_solid,
 )
+from .naming import Namer
 from .outlines import as_ring, ellipse, rectangle
 
 _Size = Annotated[int, Field(ge=0, le=10**8)]

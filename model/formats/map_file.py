@@ -117,23 +117,6 @@ def beside(path: Path, reference: str) -> Path | None:
     return found if os.path.isfile(found) else None  # noqa: PTH113 (Path's raises on odd names)
 
 
-class Namer:
-    """Hands out names, and numbers those that come up again."""
-
-    def __init__(self, gap: str = " ") -> None:
-        self._gap = gap
-        self._counts: Counter[str] = Counter()
-        self._taken: set[str] = set()
-
-    def __call__(self, wanted: str) -> str:
-        name = wanted
-        while name in self._taken:
-            self._counts[wanted] += 1
-            name = f"{wanted}{self._gap}{self._counts[wanted] + 1}"
-        self._taken.add(name)
-        return name
-
-
 def shapes_of(kind: type[AnyShape], area: BaseGeometry, **fields: Any) -> Iterator[AnyShape]:
     """One shape for each separate part of an area, from the top left."""
     parts = sorted(polygons_in(area), key=lambda part: part.bounds[1::-1])

@@ -15,7 +15,8 @@ from ..errors import ProjectError
 from ..maps import Map, MapItem, Navigation, Origin, Route, Shape, Waypoint
 from . import geojson, image, ldtk, moving_ai
 from .detection import MAP_SUFFIXES, detect, is_project
-from .map_file import ITEM_LIMIT, Layer, MapError, MapFile, Namer
+from .map_file import ITEM_LIMIT, Layer, MapError, MapFile
+from .naming import Namer
 from .tiled import reading as tiled
 
 __all__ = ["MAP_SUFFIXES", "ImportedMap", "convert", "is_project", "open_map", "read_map"]

@@ -9,7 +9,7 @@ from typing import Any, TypeVar, cast
 import shapely
 from shapely.geometry.base import BaseGeometry
 
-from ..base import Named, Node, new_id
+from ..base import Named, Node
 from ..brains import Brain
 from ..copying import fresh_copies
 from ..edits import insert, remove, replace
@@ -27,6 +27,13 @@ def project_with(map: Map, name: str, folder: Path | None = None) -> Project:
     project = new_project(name)
     scenario = project.scenarios[0].but(map=map.id)
     return project.but(maps=(_relative(map, folder),), scenarios=(scenario,))
+
+
+def project_with_brains(brains: Sequence[Brain], name: str) -> Project:
+    """A new project whose starter archetype has the first of the brains."""
+    project = new_project(name)
+    archetype = project.archetypes[0].but(brain=brains[0].id)
+    return project.but(brains=tuple(brains), archetypes=(archetype,))
 
 
 def add_map(project: Project, map: Map, folder: Path | None = None) -> tuple[Project, str]:
@@ -192,4 +199,4 @@ def _moved_stops(before: tuple[Stop, ...], after: tuple[Stop, ...]) -> list[Stop
     if len(before) == len(after):
         return [old.but(position=new.position) for old, new in zip(before, after, strict=True)]
     by_place = {stop.position: stop for stop in before}
-    return [by_place.pop(stop.position, None) or stop.but(id=new_id()) for stop in after]
+    return [by_place.pop(stop.position, stop) for stop in after]

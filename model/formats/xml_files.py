@@ -15,13 +15,13 @@ from ..text_files import NESTING_LIMIT, read_bytes, read_text
 
 ELEMENT_LIMIT = 1_500_000
 
-_ILLEGAL = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+ILLEGAL = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _ESCAPES = {ord(sign): f"&#{ord(sign)};" for sign in "\t\n\r"} | str.maketrans(
     {"&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;"}
 )
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False)
 class Element:
     tag: str
     attributes: dict[str, str] = field(default_factory=dict)
@@ -115,7 +115,7 @@ def _text_of(path: Path) -> str:
 
 def escaped(text: str) -> str:
     """Text for an attribute or an element. What XML cannot hold at all is replaced."""
-    return _ILLEGAL.sub("\ufffd", text).translate(_ESCAPES)
+    return ILLEGAL.sub("\ufffd", text).translate(_ESCAPES)
 
 
 def dumps(root: Element) -> str:

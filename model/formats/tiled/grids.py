@@ -63,7 +63,7 @@ class IsometricGrid(Grid):
         return self._at(points / self.size[1])  # A cell is one tile's height long on both axes.
 
     def corners(self, cells: Points) -> Points:
-        return self._at(cells) - np.array([self.size[0] / 2, 0])
+        return np.asarray(self._at(cells) - np.array([self.size[0] / 2, 0]))
 
 
 class StaggeredGrid(Grid):
@@ -90,7 +90,7 @@ class StaggeredGrid(Grid):
 
     def area(self, solid: NDArray[np.bool_], left: int, top: int) -> BaseGeometry:
         check_piece_count(int(np.count_nonzero(solid)), "staggered or hexagonal cells")
-        cells = np.argwhere(solid)[:, ::-1] + np.array([left, top], np.float64)
+        cells = np.add(np.argwhere(solid)[:, ::-1], (left, top), dtype=np.float64)
         return rounded(
             shapely.union_all(shapely.polygons(self.corners(cells)[:, None] + self._outline))
         )

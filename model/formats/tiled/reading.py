@@ -44,7 +44,7 @@ class _Leaf:
 
     @property
     def offset(self) -> Points:
-        return np.sum([(each.offsetx, each.offsety) for each in self.lineage], axis=0, dtype=float)
+        return np.asarray(np.sum([(each.offsetx, each.offsety) for each in self.lineage], axis=0))
 
     def layer(self) -> Layer:
         names = [each.name for each in self.lineage]

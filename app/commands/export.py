@@ -1,0 +1,112 @@
+"""`mindyard export`: write a map or a chart in another format."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import click
+
+from ...model import files
+from ...model.brains import Brain
+from ...model.errors import ProjectError
+from ...model.formats import geojson, mermaid, svg
+from ...model.formats.map_import import read_map
+from ...model.formats.scxml import writing
+from ...model.formats.scxml.reading import read_scxml
+from ...model.maps import Map
+from ...model.project import Project
+from ...model.text_files import write_text
+from ..lookup import named
+from ..output import json_option, print_json, say, warn
+
+_MAP_FORMATS = ("geojson", "svg")
+_CHART_FORMATS = ("scxml", "mermaid", "svg", "png")
+
+
+@click.command()
+@click.argument("source", metavar="PROJECT")
+@click.option(
+    "--to",
+    "format",
+    required=True,
+    type=click.Choice(list(dict.fromkeys(_CHART_FORMATS + _MAP_FORMATS)), case_sensitive=False),
+    help="svg draws a map or, with --brain, a chart.",
+)
+@click.option(
+    "-o", "--output", required=True, type=click.Path(path_type=Path), help="The file to write."
+)
+@click.option("--map", "map_name", default="", metavar="NAME", help="Which map; else the first.")
+@click.option(
+    "--brain", "brain_name", default="", metavar="NAME", help="Which brain; else the first."
+)
+@click.option(
+    "--verify", is_flag=True, help="Read SCXML or GeoJSON back, and check that it is whole."
+)
+@json_option
+def command(
+    source: str,
+    format: str,
+    output: Path,
+    map_name: str,
+    brain_name: str,
+    verify: bool,
+    as_json: bool,
+) -> None:
+    """Write a map or a chart of PROJECT, a file or a sample's name, in another format."""
+    path = files.locate(source)
+    project = files.load(path)
+    of_map = format in _MAP_FORMATS and not (format == "svg" and (brain_name or not project.maps))
+    noun, wanted = ("map", map_name) if of_map else ("brain", brain_name)
+    if (brain_name and of_map) or (map_name and not of_map):
+        raise click.UsageError(f"This writes a {noun}, so only --{noun} can say which.")
+    if verify and format not in ("scxml", "geojson"):
+        raise click.UsageError("--verify works with scxml and geojson, which can be read back.")
+    if output.resolve() == path.resolve():
+        raise ProjectError(f"{output}: is the project itself; choose another file to write")
+    parts: Sequence[Map | Brain] = project.maps if of_map else project.brains
+    part = named(parts, wanted, noun, path)
+    if isinstance(part, Map):
+        _write_map(project, part, format, output)
+    else:
+        _write_chart(project, part, format, output)
+    if not wanted and len(parts) > 1:
+        names = ", ".join(f'"{other.name}"' for other in parts[1:])
+        warn(f"The project also has {names}; choose with --{noun}.")
+    whole = not verify or _reads_back(part, output)
+    if as_json:
+        print_json(
+            {"file": str(output), "format": format, noun: part.name, "verified": verify and whole}
+        )
+    else:
+        say(
+            f'Wrote the {noun} "{part.name}" to {output}.'
+            + " It reads back the same." * (verify and whole)
+        )
+    if not whole:
+        warn(f"{output} does not read back the same.")
+        raise SystemExit(1)
+
+
+def _write_map(project: Project, map: Map, format: str, output: Path) -> None:
+    agents = next((each.agents for each in project.scenarios if each.map == map.id), ())
+    write_text(output, svg.dumps(map, agents) if format == "svg" else geojson.dumps(map))
+
+
+def _write_chart(project: Project, brain: Brain, format: str, output: Path) -> None:
+    if format == "mermaid":
+        write_text(output, mermaid.dumps(project, brain))
+    elif format == "scxml":
+        write_text(output, writing.dumps(project, brain))
+        if missing := writing.approximations(brain):
+            warn(f"Kept for Mindyard, but not run by other tools: {', '.join(missing)}.")
+    else:
+        if output.suffix.lower() != f".{format}":
+            raise ProjectError(f"{output}: the name of the file must end in .{format}")
+        from ...widgets.chart.picture import save_chart_picture  # Here, as it brings in Qt.
+
+        save_chart_picture(project, brain, output)
+
+
+def _reads_back(part: Map | Brain, output: Path) -> bool:
+    if isinstance(part, Brain):
+        return read_scxml(output).brains[0] == part
+    return geojson.dumps(read_map(output).map) == geojson.dumps(part)

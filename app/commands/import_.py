@@ -1,0 +1,155 @@
+"""`mindyard import`: add a map or a chart to a project."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from ...model import files
+from ...model.errors import ProjectError
+from ...model.formats.detection import is_chart
+from ...model.formats.map_file import MapFile
+from ...model.formats.map_import import ImportedMap, convert, open_map
+from ...model.formats.merging import (
+    add_brains,
+    add_map,
+    earlier_import,
+    project_with,
+    project_with_brains,
+    update_map,
+)
+from ...model.formats.scxml.reading import read_scxml
+from ...model.maps import Map
+from ...model.project import Project
+from ...model.tree import child_fields, get
+from ...model.wording import counted, name_of
+from ..lookup import named
+from ..output import json_option, print_json, say, warn
+
+Report = dict[str, Any]
+
+
+@click.command()
+@click.argument("file", type=click.Path(path_type=Path))
+@click.option(
+    "-o",
+    "--output",
+    required=True,
+    type=click.Path(path_type=Path),
+    metavar="PROJECT",
+    help="The project to add it to. It is made if it does not exist.",
+)
+@click.option("--solid", multiple=True, metavar="LAYER", help="A layer that blocks. Repeatable.")
+@click.option("--scale", type=float, help="Metres to a unit of the file. By default a tile is 1 m.")
+@click.option("--level", default="", metavar="NAME", help="Which level of an LDtk project.")
+@click.option("--into", default="", metavar="MAP", help="Update this map, whatever it came from.")
+@click.option("--new", is_flag=True, help="Add another map, even if the file was imported before.")
+@json_option
+def command(
+    file: Path,
+    output: Path,
+    solid: tuple[str, ...],
+    scale: float | None,
+    level: str,
+    into: str,
+    new: bool,
+    as_json: bool,
+) -> None:
+    """Add FILE to a project: a Tiled, LDtk, GeoJSON or Moving AI map, a black-and-white picture,
+    or an SCXML chart.
+
+    Importing a map again updates its geometry, and keeps what was added to it since.
+    """
+    if into and new:
+        raise click.UsageError("Give either --into or --new.")
+    project = files.load(output) if output.exists() else None
+    if is_chart(file):
+        if solid or scale is not None or level or into:
+            raise ProjectError(
+                f"{file}: is a chart; --solid, --scale, --level and --into are for maps"
+            )
+        project, report = _import_chart(file, project, _name_of(output))
+    else:
+        opened = open_map(file, level)
+        if into:
+            old: Map | None = named(project.maps if project else (), into, "map", output)
+        else:
+            old = (
+                None
+                if new or not project
+                else earlier_import(project, file, output.parent, opened.level)
+            )
+        project, report = _import_map(_convert(opened, old, solid, scale), project, old, output)
+    files.save(project, output)
+    if as_json:
+        print_json(report)
+    else:
+        say(f"{report['summary']} Saved {output}.")
+    for line in report["warnings"]:
+        warn(line)
+    for line in report["left_out"]:
+        warn(f"Left out of {file.name}: {line}")
+
+
+def _name_of(output: Path) -> str:
+    return output.name.removesuffix(".json").removesuffix(".mindyard")
+
+
+def _convert(
+    file: MapFile, old: Map | None, solid: tuple[str, ...], scale: float | None
+) -> ImportedMap:
+    """What is not said this time stays as it was said last time."""
+    before = old.origin if old else None
+    if before is None:
+        return convert(file, solid or None, scale)
+    return convert(file, solid or before.solid, before.scale if scale is None else scale)
+
+
+def _import_map(
+    imported: ImportedMap, project: Project | None, old: Map | None, output: Path
+) -> tuple[Project, Report]:
+    if project is None:
+        project, map_id = (
+            project_with(imported.map, _name_of(output), output.parent),
+            imported.map.id,
+        )
+    elif old is None:
+        project, map_id = add_map(project, imported.map, output.parent)
+    else:
+        project, map_id = update_map(project, old.id, imported.map, output.parent), old.id
+    name = get(project, map_id, Map).name
+    counts = {field: len(getattr(imported.map, field)) for field in child_fields(Map)}
+    contents = ", ".join(counted(n, field.removesuffix("s")) for field, n in counts.items() if n)
+    verb = "Updated" if old else "Added"
+    solid = f" Solid: {', '.join(imported.solid)}." if imported.solid else ""
+    return project, {
+        "summary": f'{verb} the map "{name}" with {contents or "nothing"}, '
+        f"at {imported.scale:g} m to a {imported.file.unit}.{solid}",
+        "map": name,
+        "updated": old is not None,
+        "counts": counts,
+        "scale": imported.scale,
+        "layers": [
+            {"name": layer.name, "kind": layer.kind, "solid": layer.name in imported.solid}
+            for layer in imported.layers
+        ],
+        "warnings": imported.warnings,
+        "left_out": imported.left_out,
+    }
+
+
+def _import_chart(file: Path, project: Project | None, name: str) -> tuple[Project, Report]:
+    chart = read_scxml(file)
+    if project is None:
+        project, brain_id = project_with_brains(chart.brains, name), chart.brains[0].id
+    else:
+        project, brain_id = add_brains(project, chart.brains)
+    states = len(list(chart.brains[0].chart.walk())) - 1
+    brain = name_of(project, brain_id)
+    return project, {
+        "summary": f'Added the brain "{brain}" with {counted(states, "state")}.',
+        "brain": brain,
+        "counts": {"states": states},
+        "warnings": (),
+        "left_out": chart.left_out,
+    }
