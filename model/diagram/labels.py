@@ -54,7 +54,7 @@ class LabelPlacer:
         size = np.array([link.label.width, link.label.height])
         spots, upright, costs = self._spots(link, np.array(points, float))
         normals = np.where(upright[:, None], (1.0, 0.0), (0.0, 1.0))
-        # Off centre, an upright line still runs through the label's end, a level one along its edge.
+        # Off centre, an upright line runs through the label's end, a level one along its edge.
         touching = np.where(upright, size[0] / 2 - 12, size[1] / 2)[:, None] * normals
         shifts = [(0 * normals, 0.0), (touching, 35.0), (-touching, 35.0)]
         area = around([between(points[0], point) for point in points])

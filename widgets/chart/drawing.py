@@ -1,0 +1,198 @@
+"""Drawing a diagram, for the editor and for exported pictures alike."""
+
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field
+
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtGui import QPainter, QPainterPath
+
+from ...model.diagram.captions import (
+    ICON_WIDTH,
+    INSET,
+    TEXT_SIZE,
+    TITLE_HEIGHT,
+    TITLE_SIZE,
+    text_width,
+)
+from ...model.diagram.diagram import Diagram, LinkKey, Shape
+from ...model.diagram.rects import Rect
+from ...model.diagram.routing import Arrow
+from ..theme import Colours
+from . import ink
+from .arrows import draw_label, draw_line, extent
+from .sheet import fold_rect, line_rect
+
+DETAIL_ZOOM = 0.42  # Below this, small print gives way to names that can still be read.
+RADIUS = 8
+
+
+@dataclass(frozen=True)
+class Marks:
+    """What is picked out, by id."""
+
+    selected: Collection[str] = ()
+    active: Collection[str] = ()
+    problems: Mapping[str, str] = field(default_factory=dict)  # the worst severity
+    found: Collection[str] = ()
+
+
+class Drawing:
+    def __init__(self, painter: QPainter, colours: Colours, zoom: float, marks: Marks) -> None:
+        self.painter, self.colours, self.zoom, self.marks = painter, colours, zoom, marks
+        self.detailed = zoom >= DETAIL_ZOOM
+        self._grounds: dict[str, str] = {}
+
+    def draw(self, diagram: Diagram, arrows: dict[LinkKey, Arrow], area: Rect) -> None:
+        """Draw what lies in `area`."""
+        painter, marks, area = self.painter, self.marks, area.grown(30)
+        shapes = [shape for shape in diagram.shapes.values() if shape.rect.overlaps(area)]
+        for shape in shapes:
+            self._state(shape)
+        shown = [
+            (diagram.links[key], arrow)
+            for key, arrow in arrows.items()
+            if extent(arrow).overlaps(area)
+        ]
+        shown.sort(key=lambda pair: pair[0].key[0] in marks.selected)
+        for link, arrow in shown:
+            chosen = link.key[0] in marks.selected
+            near = link.source in marks.selected or link.target in marks.selected
+            colour = self.colours.accent if chosen else ink.tone(self.colours, link.label.trigger)
+            draw_line(painter, link, arrow, colour, 2.4 if chosen or near else 1.4, self.zoom)
+        for link, arrow in shown if self.detailed else ():
+            one = link.key[0]
+            edge = self._highlight(one)
+            rect = draw_label(painter, self.colours, link.label, arrow, edge)
+            self._problem(one, (rect.right(), rect.top()))
+        for shape in shapes:
+            if not self.detailed:
+                self._large_name(shape)
+            self._problem(shape.id, (shape.rect.right - 2, shape.rect.y + 2))
+        for note in diagram.brain.notes:
+            if diagram.notes[note.id].overlaps(area):
+                self._note(note.id, diagram.notes[note.id], note.text, note.colour)
+
+    def _highlight(self, node_id: str) -> str:
+        if node_id in self.marks.selected:
+            return self.colours.accent
+        return self.colours.text if node_id in self.marks.found else ""
+
+    def _state(self, shape: Shape) -> None:
+        painter, colours, state = self.painter, self.colours, shape.state
+        rect, active = QRectF(*shape.rect), state.id in self.marks.active
+        ground = self._grounds.get(shape.line[-1], colours.canvas)
+        tint = colours.live if active else state.colour
+        if shape.is_open:
+            lift = (colours.text, 0.035) if colours.dark else (colours.panel, 0.36)
+            fill = ink.mixed(ground, *lift)
+            fill = ink.mixed(fill, state.colour, 0.07) if state.colour else fill
+            self._grounds[state.id] = fill
+        else:
+            fill = colours.raised if colours.dark else colours.panel
+            fill = ink.mixed(fill, colours.text, 0.03) if colours.dark else fill
+            fill = ink.mixed(fill, tint, 0.22) if tint else fill
+        edge = ink.mixed(colours.border, colours.muted, 0.1 if shape.is_open else 0.4)
+        edge = colours.live if active else ink.mixed(edge, tint, 0.7) if tint else edge
+        round_ = state.is_history or shape.caption.kind == "any"
+        radius = min(rect.height() / 2, 20) if round_ else RADIUS
+        dashes = (5, 3) if shape.is_region and self.detailed else ()
+        line = ink.pen(edge, max(2.0 if active else 1.0, (2 if active else 1) / self.zoom), dashes)
+        if self.detailed and state.states and not shape.is_open and not round_:
+            ink.box(painter, rect.translated(4, 4), radius, ground, ink.pen(edge))
+        if shape.is_open:
+            ink.box(painter, rect, radius, fill)
+            self._band(shape, ink.mixed(fill, tint or colours.muted, 0.24 if tint else 0.13))
+            ink.box(painter, rect, radius, "", line)
+        else:
+            ink.box(painter, rect, radius, fill, line)
+        if state.kind == "final":
+            ink.box(painter, rect.adjusted(3, 3, -3, -3), radius - 3, "", ink.pen(edge))
+        if highlight := self._highlight(state.id):
+            width = max(2, 2 / self.zoom)
+            by = 1 + width
+            ink.box(
+                painter, rect.adjusted(-by, -by, by, by), radius + by, "", ink.pen(highlight, width)
+            )
+        if shape.is_initial and self.zoom > 0.2:
+            self._marker(shape)
+        if self.detailed:
+            self._caption(shape)
+
+    def _band(self, shape: Shape, fill: str) -> None:
+        x, y, width, height = shape.header
+        ink.box(self.painter, QRectF(x, y, width, height), RADIUS, fill)
+        self.painter.fillRect(QRectF(x, y + height / 2, width, height / 2), ink.paint(fill))
+
+    def _marker(self, shape: Shape) -> None:
+        painter, colour, (x, y, _, _) = self.painter, self.colours.text, shape.rect
+        stem = QPainterPath(QPointF(x - 15, y - 5))
+        stem.quadTo(x - 15, y + 9, x - 5, y + 9)
+        painter.strokePath(stem, ink.pen(colour, 1.4))
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(ink.paint(colour))
+        painter.drawEllipse(QPointF(x - 15, y - 5), 4, 4)
+        painter.drawPolygon([QPointF(x, y + 9), QPointF(x - 6, y + 5.5), QPointF(x - 6, y + 12.5)])
+
+    def _caption(self, shape: Shape) -> None:
+        painter, colours, caption = self.painter, self.colours, shape.caption
+        x, y, width, height = shape.rect
+        alone = not (shape.is_open or caption.lines)
+        folds = bool(shape.state.states) and caption.kind != "any"
+        lead = 0 if caption.kind == "state" else ICON_WIDTH + 4
+        room = width - 2 * INSET - lead - (ICON_WIDTH if folds else 0)
+        title, taken = ink.fitted(caption.title, room + 2, TITLE_SIZE, True)
+        left = x + INSET + ((room - taken) / 2 if alone else 0)
+        middle = y + (height / 2 if alone else TITLE_HEIGHT / 2 + 1)
+        if lead:
+            ink.symbol(painter, caption.kind, (left + 8, middle), colours.text, 16)
+        ink.write(painter, title, (left + lead, middle), colours.text, TITLE_SIZE, True)
+        if folds:
+            kind = "open" if shape.is_open else "closed"
+            ink.symbol(painter, kind, fold_rect(shape).centre, colours.muted, 18)
+        for number, line in enumerate(caption.lines):
+            row = line_rect(shape, number)
+            if highlight := self._highlight(line.node) if line.node != shape.id else "":
+                ink.box(painter, QRectF(*row).adjusted(4, 0, -4, 0), 4, "", ink.pen(highlight))
+            middle = row.centre[1]
+            ink.symbol(painter, line.kind, (x + INSET + 6, middle), ink.tone(colours, line.kind))
+            text, _ = ink.fitted(line.text, width - 2 * INSET - ICON_WIDTH + 4)
+            quiet = 0.85 if line.kind in ("entry", "exit", "note") else 0.3
+            colour = ink.mixed(colours.text, colours.muted, quiet)
+            ink.write(painter, text, (x + INSET + ICON_WIDTH, middle), colour)
+
+    def _large_name(self, shape: Shape) -> None:
+        x, y, width, height = shape.rect
+        title = shape.caption.title
+        tallest = shape.caption.height + 24 if shape.is_open else 0.7 * height
+        size = min(12 / self.zoom, tallest, (width - 12) / (1.13 * text_width(title, 1)))
+        if size * self.zoom < 4.5:
+            return
+        size = max(int(size) // 2 * 2, TITLE_SIZE)  # Few sizes, so that Qt's glyph caches help.
+        title, taken = ink.fitted(title, width - 4, size, True)
+        at = (x + (width - taken) / 2, y + height / 2)
+        if shape.is_open:
+            at = (x + INSET, y + max(TITLE_HEIGHT, size + 4) / 2)
+        ink.write(self.painter, title, at, self.colours.text, size, True)
+
+    def _problem(self, node_id: str, at: tuple[float, float]) -> None:
+        if severity := self.marks.problems.get(node_id):
+            colours, size = self.colours, round(max(16, 10 / self.zoom))
+            disc = QRectF(at[0] - size / 2, at[1] - size / 2, size, size).adjusted(-1, -1, 1, 1)
+            ink.box(self.painter, disc, size, colours.canvas)
+            colour = colours.error if severity == "error" else colours.warning
+            ink.symbol(self.painter, severity, at, colour, size)
+
+    def _note(self, note_id: str, place: Rect, text: str, colour: str) -> None:
+        painter, colours, rect = self.painter, self.colours, QRectF(*place)
+        tint = colour or "#e8c547"
+        fill = ink.mixed(colours.panel, tint, 0.2 if colours.dark else 0.3)
+        highlight = self._highlight(note_id)
+        edge = ink.pen(highlight, max(2, 2 / self.zoom)) if highlight else None
+        ink.box(painter, rect, 2, fill, edge)
+        painter.setPen(ink.pen(ink.mixed(fill, tint, 0.8), 3))
+        painter.drawLine(QLineF(rect.topLeft(), rect.topRight()).translated(0, 1.5))
+        if self.zoom > 0.3:
+            painter.setFont(ink.font(TEXT_SIZE + 1))
+            painter.setPen(ink.pen(colours.text if text else colours.muted))
+            words = text[:4000] or "Double-click to write"
+            painter.drawText(rect.adjusted(8, 8, -8, -4), Qt.TextFlag.TextWordWrap, words)
