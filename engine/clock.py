@@ -14,7 +14,8 @@ def time_of(tick: int, rate: int) -> int:
 
 
 def microseconds(seconds: Floats | float) -> Ints:
-    return np.rint(np.minimum(np.maximum(seconds, 0), LONGEST) * SECOND).astype(np.int64)
+    whole: Ints = np.rint(np.minimum(np.maximum(seconds, 0), LONGEST) * SECOND).astype(np.int64)
+    return whole
 
 
 def next_turn(now: int, period: Ints | int, agent_ids: Ints) -> Ints:

@@ -3,7 +3,7 @@
 import hashlib
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any, Self
+from typing import Any, Self, overload
 
 import numpy as np
 
@@ -24,11 +24,15 @@ class Field:
     shape: tuple[int, ...] = ()
     hashed: bool = True  # False for what differs between a batch and a lone run, or only explains.
 
-    def __get__(self, table: "Table", owner: type | None = None) -> Column:
-        return table[self]
+    @overload
+    def __get__(self, table: "Table", owner: type) -> Column: ...  # type: ignore[overload-overlap]
+    @overload
+    def __get__(self, table: object, owner: type) -> Self: ...
+    def __get__(self, table: object, owner: type) -> Column | Self:
+        return table[self] if isinstance(table, Table) else self
 
     def blank(self, size: int) -> Column:
-        column = np.empty((size, *self.shape), _DTYPES.get(type(self.fill), object))
+        column: Column = np.empty((size, *self.shape), _DTYPES.get(type(self.fill), object))
         column.fill(self.fill)
         return column
 

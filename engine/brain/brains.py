@@ -163,4 +163,5 @@ class Brains:
             rows = np.flatnonzero(self._teammates(row))
         else:
             rows = self.mind.host.within(row, audience.radius)
-        return rows[rows != row]
+        others: Ints = rows[rows != row]
+        return others

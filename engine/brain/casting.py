@@ -7,6 +7,8 @@ import numpy as np
 
 from ...model.archetypes import Override
 from ...model.brains import Parameter, Variable
+from ...model.curves import Curve
+from ...model.personalities import spelled_out
 from ...model.project import Project
 from ...model.tunables import value_at
 from ..arrays import Floats, Ints
@@ -26,8 +28,9 @@ class Role(NamedTuple):
 def tune(mind: Mind, project: Project, roles: Iterable[Role]) -> None:
     """Work out a column for each tunable number that some agent overrides."""
     columns: dict[str, Floats] = {}
+    mind.other_curves = {}
     for role in roles:
-        for override in role.overrides:
+        for override in spelled_out(role.overrides):
             try:
                 own = value_at(project, override.path)
             except KeyError:
@@ -36,6 +39,8 @@ def tune(mind: Mind, project: Project, roles: Iterable[Role]) -> None:
                 if override.path not in columns:
                     columns[override.path] = np.full(mind.memory.size, own)
                 columns[override.path][role.rows] = _varied(mind, override, role.rows)
+            elif isinstance(own, Curve) and isinstance(override.value, Curve):
+                mind.other_curves.setdefault(override.path, []).append((role.rows, override.value))
     mind.overridden = columns
 
 

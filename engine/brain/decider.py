@@ -76,13 +76,13 @@ class Decider(Worker):
         raise NotImplementedError
 
     def ended(self, branch: Branch, rows: Ints, succeeded: bool | None) -> None:
-        """A choice is over; `succeeded` is None if it was dropped. Its target is still set."""
+        """A choice is over; `succeeded` is None if it was dropped."""
 
-    def outer_targets(self, rows: Ints, choice: Ints | int = 1) -> Ints:
+    def outer_targets(self, rows: Ints) -> Ints:
         """The target for a choice with none of its own: that of the decider above, if any."""
         if self._outer_target is None:
             return np.full(len(rows), NOBODY)
-        return np.where(choice == NOTHING, NOBODY, self.mind.memory[self._outer_target][rows])
+        return self.mind.memory[self._outer_target][rows]
 
     def add_branch(
         self, node: Node, keyed_by: Node, does: work.Choice | None, compiler: Compiler
@@ -131,7 +131,7 @@ class Decider(Worker):
             return
         verdict = self._deliberate(rows)
         differs = verdict.choice != memory[self.choice][rows]
-        differs |= verdict.target != memory[self.target][rows]
+        differs |= (verdict.target != memory[self.target][rows]) & (verdict.choice != NOTHING)
         if verdict.again is not None:
             differs |= verdict.again
         for branch in self.branches.values():
@@ -214,8 +214,8 @@ class Decider(Worker):
             if branch.worker:
                 branch.worker.stop(some)
             self.ended(branch, some, succeeded)
-        memory = self.mind.memory
-        memory[self.choice][rows], memory[self.target][rows] = NOTHING, NOBODY
+        # The target stays, for the actions of a transition that leaves the deciding state.
+        self.mind.memory[self.choice][rows] = NOTHING
 
     def _choice_ended(self, rows: Ints, succeeded: bool) -> None:
         self._drop(rows, succeeded)

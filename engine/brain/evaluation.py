@@ -8,7 +8,7 @@ import numpy as np
 
 from ...model.base import Type
 from ...model.expressions.typed import Call, Constant, Operation, Read, Typed, calls_in
-from ..arrays import Floats, Ints
+from ..arrays import Column, Floats, Ints
 from ..table import Field
 from .frame import Frame, Site
 from .mind import Mind
@@ -114,7 +114,7 @@ def _operation(tree: Operation, parts: list[Evaluate]) -> Evaluate:
     return lambda frame: guarded(frame, first(frame), second(frame))
 
 
-def texts(values: list[str]) -> Any:
+def texts(values: list[str]) -> Column:
     return np.array(values, dtype=object)
 
 

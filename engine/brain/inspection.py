@@ -18,7 +18,7 @@ from .workers import RUNNING, Job
 
 
 class Use(NamedTuple):
-    count: int
+    times: int
     seconds_ago: float
 
 

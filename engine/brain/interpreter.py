@@ -2,7 +2,7 @@
 
 from collections import deque
 from collections.abc import Callable, Iterator
-from functools import lru_cache
+from functools import lru_cache, reduce
 from typing import NamedTuple
 
 import numpy as np
@@ -268,12 +268,11 @@ class Interpreter:
     def _is_done(self, place: Place, rows: Ints) -> Bools:
         if place.is_parallel:
             regions = [self._is_done(region, rows) for region in place.children]
-            return np.array(regions, np.bool_).reshape(len(regions), len(rows)).all(axis=0)
+            return reduce(np.logical_and, regions, np.full(len(rows), bool(regions)))
         if place.children and place.children[0].is_root:
             return self._is_done(place.children[0], rows)
         finals = [child.number for child in place.children if child.is_final]
-        done: Bools = self.mind.memory[self.structure.active][rows][:, finals].any(axis=1)
-        return done
+        return np.asarray(self.mind.memory[self.structure.active][rows][:, finals].any(axis=1))
 
     def _suspect_loop(self, to_follow: Ints, to_stop: Ints) -> None:
         self._trail = (self._trail or {}) | {row: {} for row in to_follow.tolist()}

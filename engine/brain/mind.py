@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from ...model.curves import Curve
 from ..arrays import Bools, Column, Floats, Ints
 from ..journal import Journal
 from ..table import Field, Table
@@ -62,6 +63,7 @@ class Mind:
         self.host = host
         self.state = MindState()
         self.overridden: dict[str, Floats] = {}  # by tunable path, where any agent overrides it
+        self.other_curves: dict[str, list[tuple[Ints, Curve]]] = {}  # by path: rows, and their curve
 
     @property
     def memory(self) -> Memory:

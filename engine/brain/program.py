@@ -24,6 +24,7 @@ from .rules import RuleList
 from .structure import Arrow, Place, Structure
 from .workers import Job, Steps, Worker
 
+_RESULTS = ("success", "failure")
 Listeners = list[tuple[Place, list["Edge"]]]
 
 
@@ -35,7 +36,7 @@ class Edge:
         self.guard = Guard(transition, compiler)
         self.weight, self.delay = self.guard.parts.get("weight"), self.guard.parts.get("delay")
         self.actions = compile_actions(transition.actions, compiler, chart.raised)
-        self.signal = transition.trigger if transition.trigger in ("success", "failure") else ""
+        self.signal: str = transition.trigger if transition.trigger in _RESULTS else ""
         if self.delay:
             # Weighted transitions with one delay share a timer, so that one of them is drawn.
             self.signal = f"after {transition.delay.strip()} {'' if self.weight else arrow.id}"

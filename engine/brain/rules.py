@@ -63,7 +63,9 @@ class RuleList(Decider):
         if self.node.pick == "random":
             # A rule keeps going while it holds, or every think would interrupt its work.
             stays = holds[np.arange(len(rows)), running] & ~repeats[running]
-            fired = np.where(stays, running, self.mind.draw_among(rows, self.key, holds * 1.0))
+            fired = np.where(
+                stays, running, self.mind.draw_among(rows, self.key, holds.astype(float))
+            )
         else:
             fired = np.where(holds.any(axis=1), holds.argmax(axis=1), -1)
         fresh = (fired != running) | repeats[fired]
@@ -72,7 +74,7 @@ class RuleList(Decider):
             if position >= 0:
                 choice[at] = self._draw_outcome(position, rows[at])
         think = _Think(self.mind.state.now, rows, rules, holds, choice)
-        return Verdict(choice, self.outer_targets(rows, choice), fresh & (choice != NOTHING), think)
+        return Verdict(choice, self.outer_targets(rows), fresh & (choice != NOTHING), think)
 
     def explain(self, row: int) -> RulesExplanation | None:
         think: _Think | None = self.mind.memory[self.last_think][row]

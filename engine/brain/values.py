@@ -111,7 +111,7 @@ def spots(points: Floats) -> Ints:
 
 def points_of_spots(entities: Ints) -> Floats:
     cells = np.column_stack(np.divmod(entities - FIRST_SPOT, _SPOT_SIDE))
-    return (cells - _SPOT_SIDE // 2) / 100
+    return np.asarray((cells - _SPOT_SIDE // 2) / 100)
 
 
 def number_as_text(number: float) -> str:

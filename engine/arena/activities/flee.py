@@ -37,7 +37,7 @@ def _refuges(task: Task, threats: Floats, safe: Floats) -> tuple[Floats, Bools]:
     """Try a dash each way, sliding along walls, and keep the one that ends best."""
     arena, owner = task.arena, np.repeat(np.arange(len(task)), _WAYS)
     rows, starts, threats = task.rows[owner], task.position[owner], threats[owner]
-    ways = np.tile(directions(np.arange(_WAYS) * (2 * np.pi / _WAYS)), (len(task), 1))
+    ways = np.tile(directions(np.linspace(0, 2 * np.pi, _WAYS, endpoint=False)), (len(task), 1))
     dashes, ends = ways * np.minimum(safe, 1e4)[owner, None], starts.copy()
     for at, sized in arena.by_size(rows):
         ends[at] = arena.navigator.slide(starts[at], dashes[at], **sized)

@@ -36,8 +36,8 @@ def path_distance(frame: Frame, to: Floats, origin: Floats) -> Floats:
     arena, result = arena_of(frame), np.full(len(frame), FAR)
     (asked,) = (is_known(to) & is_known(origin)).nonzero()
     for at, sized in arena.by_size(frame.rows[asked]):
-        ends = [arena.navigator.nearest_free(p[asked[at]], **sized) for p in (origin, to)]
-        result[asked[at]] = np.minimum(arena.navigator.find(*ends, **sized).lengths, FAR)
+        a, b = (arena.navigator.nearest_free(p[asked[at]], **sized) for p in (origin, to))
+        result[asked[at]] = np.minimum(arena.navigator.find(a, b, **sized).lengths, FAR)
     return result
 
 
