@@ -73,3 +73,23 @@ def project_with(*options, variables=None, agents=1, waypoints=(), archetypes=()
         archetypes=kinds,
         scenarios=(Scenario(map="map", agents=placed),),
     )
+
+
+def started(project, ticks=1):
+    from mindyard import Simulation  # The model's tests need no numba.
+
+    simulation = Simulation(project)
+    simulation.step(ticks)
+    return simulation
+
+
+def explain(simulation, agent=0, world=0):
+    view = simulation.brain_of(agent, world)
+    return view.decider("decider").explain(view.row)
+
+
+def choice(simulation, agent=0, world=0):
+    """The option in force and the name of its target, or None."""
+    view = simulation.brain_of(agent, world)
+    chosen = view.chosen(view.decider("decider"))
+    return chosen and (chosen[0], simulation.arena.describe(chosen[1]))

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QCheckBox, QHBoxLayout, QToolButton, QVBoxLayout, 
 
 from ...model import curve_shapes
 from ...model.archetypes import body_of
-from ...model.considerations import sharers_of, source_of
+from ...model.considerations import along_range, sharers_of, source_of
 from ...model.curves import KINDS, Curve
 from ...model.personalities import CURVE_NUMBERS, overridden, overrides_on
 from ...model.wording import counted
@@ -17,16 +17,17 @@ from ..plain import plain_label, tip
 from .curve_dragging import DraggablePlot
 from .gallery import Gallery
 from .inputs import Choice, action, button, mark_overridden, number_field, row
-from .tuning import Tuning
+from .probe import Probe
 
 _KIND_NAMES = {"logistic": "Logistic (S)", "normal": "Normal (bell)"}
 _CAPTIONS = {"slope": "Slope", "exponent": "Exponent", "x_shift": "X shift", "y_shift": "Y shift"}
 
 
 class CurvePanel(QWidget):
-    def __init__(self, tuning: Tuning, keys_in: QWidget) -> None:
+    def __init__(self, probe: Probe, keys_in: QWidget) -> None:
         super().__init__()
-        self.tuning = tuning
+        tuning = probe.tuning
+        self.probe, self.tuning = probe, tuning
         self.plot = DraggablePlot(tuning)
         self._showing = ""
         self.kind = Choice("Kind of curve", letters=9)
@@ -45,6 +46,7 @@ class CurvePanel(QWidget):
         layout.addLayout(self._make_range())
         layout.addLayout(self._make_numbers())
         tuning.changed.connect(self.refresh)
+        probe.changed.connect(self._show_inputs)
 
     def _make_tools(self, owner: QWidget) -> list[QWidget | None]:
         self.presets = action(
@@ -68,7 +70,11 @@ class CurvePanel(QWidget):
         opener.setMenu(self.gallery)
         opener.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
         opener.setStyleSheet("QToolButton::menu-indicator { image: none; }")
-        shaping = [self.invert, self.mirror, self.exact_ends]
+        self.fit = action(
+            owner, "Fit Range to Inputs", "arrow-expand-horizontal", "F",
+            "Sets the range to what the agents have really seen.", self._fit_range,
+        )  # fmt: skip
+        shaping = [self.invert, self.mirror, self.exact_ends, self.fit]
         self.plot.menu_actions += shaping
         return [opener, None, *map(button, shaping)]
 
@@ -128,9 +134,29 @@ class CurvePanel(QWidget):
             merge = f"{shown.id} {end}" if getattr(self, end).stepping else ""
             self.tuning.change("Change range", shown, merge, **{end: value})
 
+    def _fit_range(self) -> None:
+        listed, shown = self.tuning.consideration, self.tuning.plotted
+        if listed and shown and (ends := self.probe.record.usual_range(listed.id)):
+            low, high = sorted(ends, reverse=shown.low > shown.high)
+            self.tuning.change("Fit range", shown, low=low, high=high)
+        else:
+            self.tuning.document.message.emit("Play first, until this input has been seen to vary.")
+
+    def _show_inputs(self) -> None:
+        listed, shown = self.tuning.consideration, self.plot.shown
+        if listed is None or shown is None:
+            return
+        lines = sorted(self.probe.explanation.lines, key=lambda line: not line.chosen)
+        factors = [f for line in lines for f in line.factors if f.consideration == listed.id]
+        # An agent's own range may differ from the one that is plotted.
+        self.plot.show_dots(
+            [(min(max(along_range(shown, f.raw), 0), 1), f.response) for f in factors]
+        )
+        self.plot.show_histogram(self.probe.record.histogram(listed.id, shown))
+
     def refresh(self) -> None:
         shown, option = self.tuning.plotted, self.tuning.option
-        for tool in (self.presets, self.invert, self.mirror, self.exact_ends):
+        for tool in (self.presets, self.invert, self.mirror, self.exact_ends, self.fit):
             tool.setEnabled(shown is not None)
         another, self._showing = self._showing != (shown and shown.id), shown.id if shown else ""
         if shown is None or option is None:
@@ -144,6 +170,7 @@ class CurvePanel(QWidget):
         if another:
             self.input.bind(shown.id, "input")
         self._show_numbers(shown)
+        self._show_inputs()
         if not self.tuning.document.in_gesture:  # The plot must not change size under the mouse.
             self.note.setText(self._remarks(shown))
             self.note.setVisible(bool(self.note.text()))

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from PySide6.QtCore import QPoint, Qt
+from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import (
     QHBoxLayout,
     QMenu,
@@ -15,6 +16,7 @@ from PySide6.QtWidgets import (
 from ...model.base import Node
 from ...model.personalities import overridden
 from ...model.work import Utility
+from ..commands import add_edit_actions
 from ..document import Document
 from ..editor import Editor
 from ..fields.number import NumberField
@@ -23,8 +25,10 @@ from ..playback import Playback
 from ..theme import theme
 from .arranging import Arranging
 from .curve_panel import CurvePanel
+from .decision_panel import DecisionPanel
 from .inputs import Choice, button, mark_overridden, row
 from .outline import Outline
+from .probe import Probe
 from .tuning import Tuning
 
 _NO_OPTIONS = (
@@ -45,7 +49,9 @@ class UtilityEditor(Editor):
         self.tuning = Tuning(document, self)
         self.arranging = Arranging(self.tuning, self)
         self.outline = Outline(self.tuning)
-        self.curve = CurvePanel(self.tuning, self)
+        self.probe = Probe(self.tuning, playback)
+        self.curve = CurvePanel(self.probe, self)
+        self.decision = DecisionPanel(self.probe)
         self._advice = plain_label(role="muted", wrap=True)
         self._advice.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self._advice.setMargin(16)
@@ -57,11 +63,16 @@ class UtilityEditor(Editor):
         shaping.addWidget(self.outline)
         shaping.addWidget(self._stack)
         shaping.setSizes([3500, 6500])
+        halves = QSplitter(Qt.Orientation.Vertical)
+        halves.addWidget(shaping)
+        halves.addWidget(self.decision)
+        halves.setCollapsible(0, False)
+        halves.setSizes([5900, 4100])
         layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.setSpacing(0)
         layout.addLayout(self._make_toolbar())
-        layout.addWidget(shaping, 1)
+        layout.addWidget(halves, 1)
 
         self.setFocusProxy(self.outline)
         self.outline.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
@@ -69,6 +80,7 @@ class UtilityEditor(Editor):
         self.arranging.wants_name.connect(self.start_renaming)
         self.arranging.wants_input.connect(self.curve.input.setFocus)
         self.tuning.changed.connect(self._refresh)
+        self.probe.changed.connect(lambda: self.outline.show_scores(self.probe.best_lines()))
         theme.changed.connect(self.tuning.changed)
         self.tuning.open("")
 
@@ -92,6 +104,13 @@ class UtilityEditor(Editor):
     def open(self, node_id: str) -> None:
         super().open(node_id)
         self.tuning.open(node_id)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self.probe.showing = True
+        self.probe.refresh()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self.probe.showing = False
 
     def reveal(self, node_id: str) -> None:
         if item := self.outline.rows.get(node_id):
@@ -135,4 +154,5 @@ class UtilityEditor(Editor):
         menu.addSeparator()
         menu.addActions([arranging.mute, arranging.solo, arranging.up, arranging.down])
         menu.addActions([one for one in (arranging.unshare, arranging.revert) if one.isEnabled()])
+        add_edit_actions(menu, self)
         menu.popup(self.outline.viewport().mapToGlobal(at))

@@ -1,10 +1,10 @@
 """The list of options and their considerations, each with a gauge of how it scores now."""
 
 from collections.abc import Iterator
-from typing import Any
+from functools import cache
 
 from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QRect, QRectF, QSize, Qt
-from PySide6.QtGui import QColor, QDropEvent, QPainter
+from PySide6.QtGui import QColor, QDropEvent, QIcon, QPainter
 from PySide6.QtWidgets import (
     QAbstractItemView,
     QStyle,
@@ -14,12 +14,15 @@ from PySide6.QtWidgets import (
     QTreeWidgetItem,
 )
 
+from ...engine.brain.utility.explanation import Line
 from ...model import edits
 from ...model.base import Node
 from ...model.considerations import sharers_of
 from ...model.personalities import overridden
+from ...model.project import Project
 from ...model.tree import enclosing, walk
 from ...model.work import Consideration, Option
+from ..node_icons import severity_icon
 from ..plain import tip
 from ..theme import faded, icon, theme
 from .plots import amount, draw_thumbnail
@@ -76,6 +79,14 @@ class Outline(QTreeWidget):
         self.blockSignals(False)
         self.viewport().update()
 
+    def show_scores(self, best: dict[str, Line]) -> None:
+        """Each option's best line."""
+        self.scores = {option: line.score for option, line in best.items()}
+        self.winner = next((option for option, line in best.items() if line.chosen), "")
+        factors = (factor for line in best.values() for factor in line.factors)
+        self.dots = {f.consideration: (f.normalised, f.response) for f in factors}
+        self.viewport().update()
+
     def _rebuild(self, shape: list[list[str]]) -> None:
         folded = {
             one for one, item in self.rows.items() if item.childCount() and not item.isExpanded()
@@ -107,8 +118,7 @@ class Outline(QTreeWidget):
         if self.tuning.is_overridden(node):
             marks["account-edit"] = "This archetype overrides it."
         if problems := [p for p in self.document.problems if p.node in parts]:
-            badge = "alert-circle" if problems[0].severity == "error" else "alert"
-            marks[badge] = "\n".join(problem.message for problem in problems)
+            marks[problems[0].severity] = "\n".join(problem.message for problem in problems)
         self.badges[node.id] = list(marks)
         self.rows[node.id].setText(0, name)
         self.rows[node.id].setToolTip(
@@ -149,7 +159,7 @@ class Outline(QTreeWidget):
         following = ids[ids.index(beside) + (not above) :] if beside in ids else []
         before = next((one for one in following if all(one != node.id for node in moving)), "")
 
-        def moved(project: Any) -> Any:
+        def moved(project: Project) -> Project:
             order = list(ids)
             for node in moving:
                 order = [one for one in order if one != node.id]
@@ -159,6 +169,13 @@ class Outline(QTreeWidget):
             return project if order != ids else self.document.project
 
         self.document.edit("Reorder", moved)
+
+
+_icon = cache(icon)
+
+
+def _badge(name: str) -> QIcon:
+    return severity_icon(name) if name in ("error", "warning") else _icon(name)
 
 
 class _Row(QStyledItemDelegate):
@@ -195,7 +212,7 @@ class _Row(QStyledItemDelegate):
             font.setBold(True)
             painter.setFont(font)
         for badge in outline.badges.get(node.id, ()):
-            icon(badge).paint(painter, QRect(words.right() - 13, words.center().y() - 6, 14, 14))
+            _badge(badge).paint(painter, QRect(words.right() - 13, words.center().y() - 6, 14, 14))
             words.adjust(0, 0, -16, 0)
         painter.setPen(QColor(colours.muted if option.muted else colours.text))
         text = painter.fontMetrics().elidedText(

@@ -5,7 +5,7 @@ from functools import lru_cache
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, QPen, QPolygonF
+from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen, QPolygonF
 from PySide6.QtWidgets import QFrame
 
 # isort: split
@@ -20,6 +20,8 @@ __all__ = ["Plot", "amount", "draw_thumbnail", "pg", "ticks_between"]
 class Plot(pg.PlotWidget):  # type: ignore[misc]
     """A plot that follows the theme, and that the mouse neither pans nor zooms."""
 
+    placeholder = ""  # says what to do while there is nothing to plot
+
     def __init__(self) -> None:
         super().__init__(enableMenu=False)
         self.box = self.getPlotItem().getViewBox()
@@ -28,6 +30,7 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
         self.getPlotItem().hideButtons()
         self.getPlotItem().setContentsMargins(0, 2, 6, 0)
         self.setFrameShape(QFrame.Shape.NoFrame)
+        self.setViewportUpdateMode(self.ViewportUpdateMode.FullViewportUpdate)
         self.setMinimumSize(120, 60)
         font = self.font()
         font.setPointSizeF(font.pointSizeF() * 0.88)
@@ -41,6 +44,23 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
         for side in ("left", "bottom"):
             self.getAxis(side).setPen(theme.colours.border)
             self.getAxis(side).setTextPen(theme.colours.muted)
+
+    def paint_over(self, painter: QPainter) -> None:
+        """Draw on top, in pixels."""
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        with QPainter(self.viewport()) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            if self.placeholder:
+                painter.fillRect(self.viewport().rect(), QColor(theme.colours.panel))
+                painter.setPen(QColor(theme.colours.muted))
+                centred = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
+                painter.drawText(
+                    self.viewport().rect().adjusted(12, 0, -12, 0), centred, self.placeholder
+                )
+            else:
+                self.paint_over(painter)
 
     def to_plot(self, position: QPointF) -> tuple[float, float]:
         at = self.box.mapSceneToView(self.viewportTransform().inverted()[0].map(position))

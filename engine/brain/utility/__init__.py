@@ -1,1 +1,1 @@
-"""The utility decider: `scoring` gives each candidate a score, and `selection` picks one."""
+"""The utility decider: `inputs` measures, `scoring` weighs and selects, `explanation` tells."""

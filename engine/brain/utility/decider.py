@@ -1,22 +1,25 @@
 """Choosing by utility, with momentum, commitment and cooldowns against dithering."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 import numpy as np
 
 from ....model.work import Option, Utility
 from ...arrays import Bools, Floats, Ints
 from ...clock import microseconds
-from ...table import Field
+from ...journal import Journal
 from ..compiler import Compiler
 from ..decider import NOTHING, Branch, Chart, Decider, Verdict
 from ..values import NOBODY
 from ..workers import Report
 from .explanation import Think, UtilityExplanation
-from .kernels import select
-from .scoring import Candidates, Scorer
+from .inputs import Asking, Survey
+from .personalities import Personalities
+from .scoring import NO_DRAWS, Candidates, Sheet
 
 RETRY_SECONDS = 1.0  # A choice that failed sits out this long, so that the next best gets its turn.
-_FALLBACK_RANK = -(10**6)
-_NO_DRAWS = np.empty(0)
+_FAVOURITES = 3  # are tried one at a time, since each round has a cost of its own
 
 
 class UtilityDecider(Decider):
@@ -24,115 +27,158 @@ class UtilityDecider(Decider):
 
     def __init__(self, node: Utility, compiler: Compiler, report: Report, chart: Chart) -> None:
         super().__init__(node, compiler, report, chart)
-        self.scorers = [Scorer(option, compiler, node.compensation) for option in node.options]
+        self._asking = [Asking(option, compiler) for option in node.options]
+        self._personalities = Personalities(self.mind, self._asking)
         keys = [self.add_branch(o, o, o.work, compiler).key for o in node.options]
-        self._keys = np.array(keys, np.int64)
-        # Doubled, so that a commitment can rank half a step above its own rank.
-        ranks = [2 * (o.rank + (_FALLBACK_RANK if o.fallback else 0)) for o in node.options]
-        self._ranks = np.array(ranks, np.int64)
+        self._keys = np.array([*keys, NOTHING], np.int64)
+        self._cooling_until = self.field("cooling until", 0)  # the latest of all its waits
+        self._waits = self.field("waits", ())  # triples of branch key, target or None, and time
 
-    def choose(self, rows: Ints, at: Floats | None = None) -> Verdict:
-        """This changes nothing, so it also answers "what if", with the agents standing `at`."""
-        own_targets = self.outer_targets(rows)
-        found = [scorer.candidates(rows, own_targets, at) for scorer in self.scorers]
-        ranks = [self._steady(number, some, rows) for number, some in enumerate(found)]
-        for scorer, some in zip(self.scorers, found, strict=True):
-            scorer.score(some, rows, at, dear=False)
-        option = np.repeat(np.arange(len(found)), [len(some.owner) for some in found])
-        if not len(option):
-            return self._verdict(rows, found, option, option, np.full(len(rows), -1))
-        owner, rank = np.concatenate([some.owner for some in found]), np.concatenate(ranks)
-        self._score_dear_axes(found, rows, at, option, owner, rank)
-        score = np.concatenate([some.score for some in found])
-        draws = _NO_DRAWS if self.node.selection == "highest" else self.mind.draw(rows, self.key)
-        winner = select(len(rows), owner, rank, score, self._fraction, draws)
-        target = np.concatenate([some.target for some in found])
-        return self._verdict(rows, found, option, target, winner)
+    def choose(self, rows: Ints) -> Verdict:
+        """This changes nothing."""
+        survey = Survey(rows, self.outer_targets(rows), None)
+        sheet = self._sheet(rows, [survey.candidates(asking) for asking in self._asking])
+        for asking, some in zip(self._asking, sheet.found, strict=True):
+            _read(survey, asking, some, asking.cheap)
+            for number, reading in some.readings.items():
+                sheet.weigh(some, number, reading)
+        if any(
+            a.dear and len(some.owner) for a, some in zip(self._asking, sheet.found, strict=True)
+        ):
+            self._weigh_dear_inputs(survey, sheet)
+        by_lot = self.node.selection != "highest"
+        sheet.winner = sheet.select(self.mind.draw(rows, self.key) if by_lot else NO_DRAWS)
+        targets = np.concatenate([*(some.target for some in sheet.found), [NOBODY]])
+        think = Think(self.mind.state.now, sheet, self._personalities.edition)
+        return Verdict(self._keys[sheet.winning_options()], targets[sheet.winner], detail=think)
 
     def explain(self, row: int) -> UtilityExplanation | None:
         think: Think | None = self.mind.memory[self.last_think][row]
-        return think.explain(think.rows.tolist().index(row)) if think else None
+        return think.explain_row(row) if think else None
+
+    def is_current(self, think: Think) -> bool:
+        """Whether no live edit has come since that think."""
+        return think.edition is self._personalities.edition
+
+    def preview(self, row: int) -> UtilityExplanation:
+        """What an agent would choose if it thought now."""
+        with self._unrecorded():
+            think: Think = self.choose(np.array([row])).detail
+        return think.explain_row(row)
+
+    def measure(self, rows: Ints, at: Floats | None = None) -> list[Candidates]:
+        """Every input, dear or not, as if the agents stood `at`; for `what_if` to score."""
+        survey, found = Survey(rows, self.outer_targets(rows), at), []
+        with self._unrecorded():
+            for asking in self._asking:
+                found.append(survey.candidates(asking))
+                _read(survey, asking, found[-1], asking.cheap + asking.dear)
+        return found
 
     def ended(self, branch: Branch, rows: Ints, succeeded: bool | None) -> None:
         option, memory, now = branch.node, self.mind.memory, self.mind.state.now
         assert isinstance(option, Option)
-        per_target = option.cooldown if option.cooldown_per == "target" else 0.0
-        if option.cooldown and not per_target:
-            memory[self._cool_until(option)][rows] = now + microseconds(option.cooldown)
-        if seconds := max(per_target, RETRY_SECONDS if succeeded is False else 0.0):
-            until, barred = now + int(microseconds(seconds)), memory[self._barred(option)]
-            for row, target in zip(rows.tolist(), memory[self.target][rows].tolist(), strict=True):
-                barred[row] = (*(bar for bar in barred[row] if bar[1] > now), (target, until))
-            latest = memory[self._barred_until(option)]
-            latest[rows] = np.maximum(latest[rows], until)
-
-    @property
-    def _fraction(self) -> float:
-        """The share of the best score under which a candidate cannot win."""
-        by_selection = {"highest": 1.0, "weighted random": 0.0, "dual utility": self.node.fraction}
-        return by_selection[self.node.selection]
-
-    def _cool_until(self, option: Option) -> Field:
-        return self.field(f"{option.id} cool until", 0)
-
-    def _barred(self, option: Option) -> Field:
-        return self.field(f"{option.id} barred", ())  # pairs of target and time
-
-    def _barred_until(self, option: Option) -> Field:
-        return self.field(f"{option.id} barred until", 0)
-
-    def _steady(self, number: int, found: Candidates, rows: Ints) -> Ints:
-        """Apply cooldowns and momentum. Returns the candidates' ranks, with commitment."""
-        option, memory, now = found.option, self.mind.memory, self.mind.state.now
-        rows = rows[found.owner]
-        found.cooling = memory[self._cool_until(option)][rows] > now
-        barred = memory[self._barred(option)]
-        for at in np.flatnonzero(memory[self._barred_until(option)][rows] > now).tolist():
-            target = found.target[at]
-            found.cooling[at] |= any(bar[0] == target and bar[1] > now for bar in barred[rows[at]])
-        running = memory[self.choice][rows] == self._keys[number]
-        found.cooling &= ~running | (option.cooldown_per == "target")
-        running &= memory[self.target][rows] == found.target
-        found.bonus = 1 + self.node.momentum * running
-        found.score *= found.bonus * ~found.cooling
-        committed = running & (now < memory[self.chosen_at][rows] + microseconds(option.commitment))
-        ranks: Ints = self._ranks[number] + committed
-        return ranks
-
-    def _score_dear_axes(
-        self,
-        found: list[Candidates],
-        rows: Ints,
-        at: Floats | None,
-        option: Ints,
-        owner: Ints,
-        rank: Ints,
-    ) -> None:
-        """Finish each agent's favourite first; then only those whose bound can still match it."""
-        waiting: Bools = np.array([any(a.dear for a in s.axes) for s in self.scorers])[option]
-        if not waiting.any():
+        per_target = option.cooldown_per == "target"
+        whole = int(microseconds(0 if per_target else option.cooldown))
+        aimed = int(
+            microseconds(max(option.cooldown * per_target, RETRY_SECONDS * (succeeded is False)))
+        )
+        if not (whole or aimed):
             return
+        waits, latest = memory[self._waits], memory[self._cooling_until]
+        for row, target in zip(rows.tolist(), memory[self.target][rows].tolist(), strict=True):
+            new = (branch.key, None, now + whole), (branch.key, target, now + aimed)
+            waits[row] = tuple(wait for wait in (*waits[row], *new) if wait[2] > now)
+        latest[rows] = np.maximum(latest[rows], now + max(whole, aimed))
 
-        def finish(wanted: Bools) -> Floats:
-            for number, (scorer, some) in enumerate(zip(self.scorers, found, strict=True)):
-                scorer.score(some, rows, at, dear=True, only=wanted[option == number])
-            return np.concatenate([some.score for some in found])
+    @contextmanager
+    def _unrecorded(self) -> Iterator[None]:
+        """Looking must leave no faults in the log."""
+        state = self.mind.state
+        journal, state.journal = state.journal, Journal()
+        try:
+            yield
+        finally:
+            state.journal = journal
 
-        bound = np.concatenate([some.score for some in found])
-        favourite = select(len(rows), owner, rank, bound, 1.0, _NO_DRAWS)[owner]
-        is_favourite = favourite == np.arange(len(owner))
-        score = finish(waiting & is_favourite)
-        waiting &= ~is_favourite
-        best = select(len(rows), owner, rank, score * ~waiting, 1.0, _NO_DRAWS)[owner]
-        close = (rank == rank[best]) & (score >= self._fraction * score[best])
-        hopeless = waiting & (best >= 0) & (rank <= rank[best]) & ~close
-        for number, some in enumerate(found):
-            some.score[hopeless[option == number]] = 0
-        finish(waiting)
+    def _sheet(self, rows: Ints, found: list[Candidates]) -> Sheet:
+        """With weights, cooldowns, momentum and commitment applied."""
+        memory, now = self.mind.memory, self.mind.state.now
+        choice, target = memory[self.choice][rows], memory[self.target][rows]
+        waits = self._waits_by_option(rows)
+        self._personalities.fill_in(found, rows)
+        for key, some in zip(self._keys.tolist(), found, strict=False):
+            if self.node.momentum or some.option.commitment:
+                aim = np.where(choice == key, target, NOBODY - 1)
+                (some.running,) = (aim[some.owner] == some.target).nonzero()
+            if key in waits:
+                some.cooling = _cooling(some, waits[key])
+        sheet = Sheet(self.node, rows, found)
+        for some in found:
+            if some.option.commitment and len(some.running):
+                since = memory[self.chosen_at][rows[some.owner[some.running]]]
+                sheet.rank[some.first + some.running] += now < since + microseconds(
+                    some.option.commitment
+                )
+        return sheet
 
-    def _verdict(
-        self, rows: Ints, found: list[Candidates], option: Ints, target: Ints, winner: Ints
-    ) -> Verdict:
-        keys = np.append(self._keys[option], NOTHING)[winner]
-        think = Think(self.mind.state.now, rows, found, winner)
-        return Verdict(keys, np.append(target, NOBODY)[winner], detail=think)
+    def _waits_by_option(self, rows: Ints) -> dict[int, list[tuple[int, int | None]]]:
+        """The owners and targets that are cooling down; a target of None stands for all."""
+        memory, now = self.mind.memory, self.mind.state.now
+        waits: dict[int, list[tuple[int, int | None]]] = {}
+        (owners,) = (memory[self._cooling_until][rows] > now).nonzero()
+        lists, choices = (
+            memory[field][rows[owners]].tolist() for field in (self._waits, self.choice)
+        )
+        for owner, own, choice in zip(owners.tolist(), lists, choices, strict=True):
+            for key, target, until in own:
+                # An option that only changed its target has not ended.
+                if until > now and (target is not None or key != choice):
+                    waits.setdefault(key, []).append((owner, target))
+        return waits
+
+    def _weigh_dear_inputs(self, survey: Survey, sheet: Sheet) -> None:
+        """Finish each agent's favourites first; then those whose bound can still match them."""
+        score, rank = sheet.score, sheet.rank
+        waiting = np.zeros(len(score), np.bool_)
+        for asking, some in zip(self._asking, sheet.found, strict=True):
+            if asking.dear:
+                waiting[some.span] = score[some.span] > 0
+                some.unfinished = waiting[some.span]
+
+        def finish(wanted: Bools) -> None:
+            for asking, some in zip(self._asking, sheet.found, strict=True):
+                for number in asking.dear:
+                    (live,) = (wanted[some.span] & (score[some.span] > 0)).nonzero()
+                    if len(live):
+                        (reading,) = survey.read(asking, [asking.inputs[number]], live)
+                        sheet.weigh(some, number, reading, live)
+            waiting[wanted] = False
+
+        def hopeful() -> Bools:
+            best = sheet.select(score=score * ~waiting)[sheet.owner]
+            close = (rank == rank[best]) & (score >= sheet.fraction * score[best])
+            can_win: Bools = waiting & ((best < 0) | (rank > rank[best]) | close)
+            return can_win
+
+        for _ in range(_FAVOURITES):
+            if not (wanted := hopeful()).any():
+                return
+            finish(sheet.select(score=score * wanted)[sheet.owner] == np.arange(len(score)))
+        finish(hopeful())
+
+
+def _read(survey: Survey, asking: Asking, some: Candidates, numbers: list[int]) -> None:
+    only = None if some.allowed is None or some.allowed.all() else some.allowed.nonzero()[0]
+    if len(some.owner if only is None else only):
+        readings = survey.read(asking, [asking.inputs[number] for number in numbers], only)
+        some.readings.update(zip(numbers, readings, strict=True))
+
+
+def _cooling(some: Candidates, waits: list[tuple[int, int | None]]) -> Bools:
+    cooling = np.zeros(len(some.owner), np.bool_)
+    owners = np.array([owner for owner, _ in waits])
+    starts, stops = (np.searchsorted(some.owner, owners + more).tolist() for more in (0, 1))
+    for start, stop, (_, target) in zip(starts, stops, waits, strict=True):
+        cooling[start:stop] |= True if target is None else some.target[start:stop] == target
+    return cooling

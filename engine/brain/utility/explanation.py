@@ -1,13 +1,12 @@
 """One agent's share of a think, as plain data."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 import numpy as np
 
-from ...arrays import Ints
-from .scoring import Candidates
+from .scoring import Candidates, Sheet
 
 Standing = Literal["scored", "vetoed", "condition false", "cooling down", "could not win"]
 
@@ -18,21 +17,27 @@ class Factor:
     raw: float
     normalised: float
     response: float
-    factor: float
+    factor: float  # the response, after compensation
 
 
 @dataclass(frozen=True)
 class Line:
-    """One option against one target. `factors` lacks those that were not needed."""
+    """One option against one target.
+
+    The score is the weight, times the bonus, times each factor in turn. Where a candidate "could
+    not win" its dear inputs were skipped, and its score is the most that it could have reached.
+    """
 
     option: str
     target: int
     standing: Standing
     factors: tuple[Factor, ...]
     weight: float
-    bonus: float
+    bonus: float  # momentum, as a multiplier
     score: float
     chosen: bool
+    committed: bool
+    chance: float  # of being chosen, from 0 to 1
 
 
 @dataclass(frozen=True)
@@ -41,40 +46,67 @@ class UtilityExplanation:
     lines: tuple[Line, ...]  # best first
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Think:
     time: int
-    rows: Ints
-    candidates: list[Candidates]
-    winner: Ints  # for each row, a position in all the candidates one after another; or -1
+    sheet: Sheet
+    edition: object = None  # tells which version of the project it was made under
+    _explained: dict[int, UtilityExplanation] = field(default_factory=dict)
 
-    def explain(self, position: int) -> UtilityExplanation:
-        ranked, first = [], 0
-        for found in self.candidates:
-            for at in np.flatnonzero(found.owner == position).tolist():
-                line = _line(found, at, first + at == self.winner[position])
-                order = (line.chosen, line.score > 0, not found.option.fallback, found.option.rank)
-                ranked.append(((*order, line.score), line))
-            first += len(found.owner)
-        ranked.sort(key=lambda pair: pair[0], reverse=True)
-        return UtilityExplanation(self.time, tuple(line for _, line in ranked))
+    def explain_row(self, row: int) -> UtilityExplanation:
+        if row not in self._explained:
+            position = int(np.flatnonzero(self.sheet.rows == row)[0])
+            self._explained[row] = UtilityExplanation(self.time, _lines(self.sheet, position))
+        return self._explained[row]
 
 
-def _line(found: Candidates, at: int, chosen: bool) -> Line:
-    tables = found.raw, found.normalised, found.response, found.factor
-    factors = tuple(
-        Factor(consideration.id, *(float(table[number, at]) for table in tables))
-        for number, consideration in enumerate(found.option.considerations)
-        if not math.isnan(found.raw[number, at])
-    )
-    score, weight = float(found.score[at]), float(found.weight[at])
-    standing: Standing = "scored"
-    if not found.allowed[at]:
-        standing = "condition false"
-    elif found.cooling[at]:
-        standing = "cooling down"
-    elif score == 0:
-        vetoed = weight == 0 or any(factor.factor == 0 for factor in factors)
-        standing = "vetoed" if vetoed else "could not win"
-    target, bonus = int(found.target[at]), float(found.bonus[at])
-    return Line(found.option.id, target, standing, factors, weight, bonus, score, bool(chosen))
+def _lines(sheet: Sheet, position: int) -> tuple[Line, ...]:
+    chances, ranked = _chances(sheet, position), []
+    for some in sheet.found:
+        part = slice(*np.searchsorted(some.owner, [position, position + 1]).tolist())
+        steps = {number: sheet.steps(some, number, part).tolist() for number in some.readings}
+        for nth, at in enumerate(range(part.start, part.stop)):
+            factors = tuple(
+                Factor(some.option.considerations[number].id, *table[nth])
+                for number, table in steps.items()
+                if not math.isnan(table[nth][0])
+            )
+            place = some.first + at
+            score, rank = float(sheet.score[place]), int(sheet.rank[place])
+            line = Line(
+                option=some.option.id,
+                target=int(some.target[at]),
+                standing=_standing(some, at, score),
+                factors=factors,
+                weight=some.weight
+                if isinstance(some.weight, float)
+                else float(some.weight[position]),
+                bonus=1 + sheet.utility.momentum if at in some.running else 1.0,
+                score=score,
+                chosen=place == sheet.winner[position].item(),
+                committed=rank % 2 == 1,
+                chance=chances.get(place, 0.0),
+            )
+            ranked.append(((score > 0, rank if score else 0, score), line))
+    return tuple(line for _, line in sorted(ranked, key=lambda pair: pair[0], reverse=True))
+
+
+def _standing(some: Candidates, at: int, score: float) -> Standing:
+    if some.allowed is not None and not some.allowed[at]:
+        return "condition false"
+    if some.cooling is not None and some.cooling[at]:
+        return "cooling down"
+    if some.unfinished is not None and some.unfinished[at]:
+        return "could not win"
+    return "scored" if score else "vetoed"
+
+
+def _chances(sheet: Sheet, position: int) -> dict[int, float]:
+    """By place on the sheet, for the candidates that were in the draw."""
+    winner = int(sheet.winner[position])
+    if winner < 0 or sheet.utility.selection == "highest":
+        return {winner: 1.0}
+    (places,) = ((sheet.owner == position) & (sheet.rank == sheet.rank[winner])).nonzero()
+    scores = sheet.score[places]
+    shares = scores * (scores >= sheet.fraction * scores.max())
+    return dict(zip(places.tolist(), (shares / shares.sum()).tolist(), strict=True))

@@ -1,112 +1,154 @@
-"""Scoring options against their targets. The numbers are kept, and are the explanation."""
+"""From measured inputs to scores and a winner, for real agents and for what-ifs alike."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from types import ModuleType
+from typing import NamedTuple
 
 import numpy as np
 
-from ....model.curves import KINDS
-from ....model.tree import find
-from ....model.work import Consideration, Option
+from ....model.curves import KINDS, Curve, knots_of
+from ....model.work import Consideration, Option, Utility
 from ...arrays import Bools, Floats, Ints
-from ..compiler import Compiler
-from .kernels import respond
+from . import loops
 
-_SETTINGS = ("slope", "exponent", "x_shift", "y_shift")
+NO_DRAWS = np.empty(0)
+_NO_DETAIL = np.empty((0, 3))
+_FALLBACK_RANK = -(10**6)
 
 
-class Axis:
-    """A compiled consideration."""
+def inner_loops(compiled: bool) -> ModuleType:
+    if compiled:
+        from . import kernels  # numba
 
-    def __init__(self, node: Consideration, compiler: Compiler) -> None:
-        self.node, self.mind = node, compiler.mind
-        self.source = find(compiler.project, node.same_as, Consideration) or node
-        self.input = compiler(self.source).get("input")  # With none, it vetoes.
-        self.dear = bool(self.input and self.input.dear)
+        return kernels
+    return loops
 
-    def normalised(self, rows: Ints, raw: Floats) -> Floats:
-        source, tuned = self.source, self.mind.tuned
-        low = tuned(f"{source.id}.low", source.low, rows)
-        span = tuned(f"{source.id}.high", source.high, rows) - low
-        with np.errstate(all="ignore"):  # An empty range is a threshold.
-            return np.where(span == 0, raw >= low, (raw - low) / span).clip(0, 1)
 
-    def response(self, rows: Ints, x: Floats) -> Floats:
-        curve, path = self.source.curve, f"{self.source.id}.curve"
-        if curve.kind == "points":
-            return curve(x)
-        tuned = [self.mind.tuned(f"{path}.{s}", getattr(curve, s), rows) for s in _SETTINGS]
-        settings = np.column_stack(np.broadcast_arrays(*tuned))
-        return respond(KINDS.index(curve.kind), settings, curve.exact_ends, x)
+class Response(NamedTuple):
+    """A consideration's range and curve as numbers: one row for all agents, or one for each."""
+
+    settings: Floats
+    knots: Floats
+
+    @staticmethod
+    def of(node: Consideration, curves: Sequence[Curve] = ()) -> "Response":
+        """One row for the node's own curve, and one more for each of `curves`."""
+        rows, knots, first = [], [], 0
+        for curve in (node.curve, *curves):
+            knots.append(knots_of(curve.points, curve.smooth))
+            numbers = curve.slope, curve.exponent, curve.x_shift, curve.y_shift
+            form = KINDS.index(curve.kind), curve.backwards, curve.exact_ends
+            rows.append([node.low, node.high, *numbers, *form, first, first + len(knots[-1]) - 1])
+            first += len(knots[-1])
+        return Response(np.array(rows, np.float64), np.concatenate(knots))
+
+
+class Reading(NamedTuple):
+    """An input's values, for each candidate or else for each owner; NaN where not measured."""
+
+    raw: Floats
+    per_target: bool
 
 
 @dataclass
 class Candidates:
-    """One option's candidates. The tables have a row for each axis, with NaN where unscored."""
+    """One option against each of its targets, for all the agents that think. Sorted by owner."""
 
     option: Option
     owner: Ints  # positions in the rows that think
     target: Ints
-    allowed: Bools  # by its condition
-    cooling: Bools
-    raw: Floats
-    normalised: Floats
-    response: Floats
-    factor: Floats  # the response, after compensation
-    weight: Floats
-    bonus: Floats  # momentum, as a multiplier
-    score: Floats  # so far: an upper bound until every axis is in
+    allowed: Bools | None = None  # by its condition; None if it has none
+    readings: dict[int, Reading] = field(default_factory=dict)  # by consideration, as multiplied
+    responses: Sequence[Response] = ()
+    weight: Floats | float = 1.0  # for each owner, or for all
+    cooling: Bools | None = None
+    running: Ints = field(default_factory=lambda: np.empty(0, np.int64))  # positions with momentum
+    unfinished: Bools | None = None  # Their dear inputs were skipped: the score is an upper bound.
+    first: int = 0  # where its candidates start on the sheet
+
+    @property
+    def span(self) -> slice:
+        return slice(self.first, self.first + len(self.owner))
 
 
-class Scorer:
-    """A compiled option."""
+class Sheet:
+    """Every candidate of one think, option after option. Its numbers are the explanation."""
 
-    def __init__(self, node: Option, compiler: Compiler, compensation: bool) -> None:
-        self.node, self.mind, self.parts = node, compiler.mind, compiler(node)
-        self.axes = [Axis(consideration, compiler) for consideration in node.considerations]
-        self.make_up = 1 - 1 / len(self.axes) if compensation and self.axes else 0.0
-
-    def candidates(self, rows: Ints, own_targets: Ints, at: Floats | None) -> Candidates:
-        """With no axis scored yet."""
-        if not self.parts.sound or self.node.muted:
-            owner, target = rows[:0], rows[:0]
-        elif targets := self.parts.get("targets"):
-            sets = targets(rows, at=at)
-            owner, target = sets.owner, sets.member
-        else:
-            owner, target = np.arange(len(rows)), own_targets
-        size, condition = len(owner), self.parts.get("condition")
-        allowed = np.ones(size, np.bool_)
-        if condition and size:
-            allowed = condition(rows[owner], target, at=None if at is None else at[owner])
-        weight = self.mind.tuned(f"{self.node.id}.weight", self.node.weight, rows[owner])
-        weights = np.maximum(np.full(size, weight), 0)
-        tables = np.full((4, len(self.axes), size), np.nan)
-        cooling, bonus = np.zeros(size, np.bool_), np.ones(size)
-        return Candidates(
-            self.node, owner, target, allowed, cooling, *tables, weights, bonus, weights * allowed
-        )
-
-    def score(
-        self,
-        found: Candidates,
-        rows: Ints,
-        at: Floats | None,
-        dear: bool,
-        only: Bools | bool = True,
+    def __init__(
+        self, utility: Utility, rows: Ints, found: list[Candidates], compiled: bool = True
     ) -> None:
-        """Multiply in the cheap axes or the dear ones, for the candidates still above 0."""
-        for number, axis in enumerate(self.axes):
-            (live,) = ((found.score > 0) & only).nonzero() if axis.dear == dear else ((),)
-            if not len(live):
-                continue
-            if axis.input is None:
-                found.score[live] = 0
-                continue
-            owner = found.owner[live]
-            raw = axis.input(rows[owner], found.target[live], at=None if at is None else at[owner])
-            x = axis.normalised(rows[owner], raw)
-            y = axis.response(rows[owner], x)
-            factor = y + (1 - y) * self.make_up * y
-            found.raw[number, live], found.normalised[number, live] = raw, x
-            found.response[number, live], found.factor[number, live] = y, factor
-            found.score[live] *= factor
+        """Each score starts as its weight, with momentum, or as 0 where it is ruled out."""
+        self.utility, self.rows, self.found, self.compiled = utility, rows, found, compiled
+        self.owner = np.concatenate([rows[:0], *(some.owner for some in found)])
+        self.score, self.rank = np.empty(len(self.owner)), np.empty(len(self.owner), np.int64)
+        self.winner = np.full(len(rows), -1)  # for each row, a position on the sheet
+        first = 0
+        for some in found:
+            some.first, first = first, first + len(some.owner)
+            option, score = some.option, self.score[some.span]
+            score[:] = some.weight if isinstance(some.weight, float) else some.weight[some.owner]
+            if utility.momentum and len(some.running):
+                score[some.running] *= 1 + utility.momentum
+            if some.allowed is not None:
+                score *= some.allowed
+            if some.cooling is not None:
+                score *= ~some.cooling
+            # Doubled, so that a commitment can rank half a step above its own rank.
+            self.rank[some.span] = 2 * (option.rank + _FALLBACK_RANK * option.fallback)
+
+    @property
+    def fraction(self) -> float:
+        """The share of the best score under which a candidate cannot win."""
+        shares = {"highest": 1.0, "weighted random": 0.0, "dual utility": self.utility.fraction}
+        return shares[self.utility.selection]
+
+    def weigh(
+        self, some: Candidates, number: int, reading: Reading, only: Ints | None = None
+    ) -> None:
+        """Multiply a consideration into an option's candidates, or into `only` some of them."""
+        some.readings[number], score = reading, self.score[some.span]
+        if only is None:
+            self._weigh(some, number, some.owner, reading.raw, score, _NO_DETAIL)
+        else:
+            raw, part = reading.raw[only] if reading.per_target else reading.raw, score[only]
+            self._weigh(some, number, some.owner[only], raw, part, _NO_DETAIL)
+            score[only] = part
+
+    def steps(self, some: Candidates, number: int, part: slice) -> Floats:
+        """What `weigh` went through: input, normalised, response and factor, for each of `part`."""
+        reading, owner = some.readings[number], some.owner[part]
+        raw, detail = (
+            reading.raw[part] if reading.per_target else reading.raw,
+            np.empty((len(owner), 3)),
+        )
+        with np.errstate(over="ignore"):
+            self._weigh(some, number, owner, raw, np.ones(len(owner)), detail)
+        return np.column_stack([raw if reading.per_target else raw[owner], detail])
+
+    def select(self, draws: Floats = NO_DRAWS, score: Floats | None = None) -> Ints:
+        """Each row's winner; with no draws, its best."""
+        score, run = self.score if score is None else score, inner_loops(self.compiled).select
+        winner: Ints = run(len(self.rows), self.owner, self.rank, score, self.fraction, draws)
+        return winner
+
+    def winning_options(self) -> Ints:
+        """For each row, the position of the winner's option; -1 where nothing scores."""
+        firsts = [some.first for some in self.found]
+        return np.searchsorted(firsts, self.winner, side="right") - 1
+
+    def best_scores(self) -> Floats:
+        """For each row and option, the score of its best target."""
+        best = np.zeros((len(self.found), len(self.rows)))
+        for column, some in zip(best, self.found, strict=True):
+            np.maximum.at(column, some.owner, self.score[some.span])
+        return best.T
+
+    def _weigh(
+        self, some: Candidates, number: int, owner: Ints, raw: Floats, score: Floats, detail: Floats
+    ) -> None:
+        make_up = 1 - 1 / len(some.responses) if self.utility.compensation else 0.0
+        per_target = some.readings[number].per_target
+        inner_loops(self.compiled).weigh(
+            *some.responses[number], self.rows, owner, raw, per_target, make_up, score, detail
+        )

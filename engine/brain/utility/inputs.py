@@ -1,0 +1,120 @@
+"""Measuring what options ask for. Whatever several of them ask for is measured once."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from ....model.considerations import source_of
+from ....model.expressions.typed import calls_in
+from ....model.work import Consideration, Option
+from ...arrays import Floats, Ints
+from ..compiler import Compiler
+from ..evaluation import Expression
+from .scoring import Candidates, Reading
+
+
+@dataclass(frozen=True)
+class Input:
+    expression: Expression
+    key: object  # Inputs with the same key have the same values.
+    per_target: bool
+
+    @staticmethod
+    def of(expression: Expression, text: str) -> "Input":
+        functions = [call.function for call in calls_in(expression.tree)]
+        draws = any(function.group == "Chance" for function in functions)
+        aimed = any(function.name == "target" for function in functions)
+        return Input(expression, expression.site.key if draws else text.strip(), draws or aimed)
+
+
+class Asking:
+    """An option's compiled expressions."""
+
+    def __init__(self, option: Option, compiler: Compiler) -> None:
+        self.option, parts = option, compiler(option)
+        self.sources: list[Consideration] = [
+            source_of(compiler.project, one) for one in option.considerations
+        ]
+        measures = [compiler(source).get("input") for source in self.sources]
+        self.inputs = [
+            Input.of(e, s.input) for e, s in zip(measures, self.sources, strict=True) if e
+        ]
+        self.usable = parts.sound and not option.muted and len(self.inputs) == len(self.sources)
+        self.targets, self.condition = (
+            Input.of(parts[name], getattr(option, name)) if parts.get(name) else None
+            for name in ("targets", "condition")
+        )
+        self.cheap = [n for n, one in enumerate(self.inputs) if not one.expression.dear]
+        self.dear = [n for n, one in enumerate(self.inputs) if one.expression.dear]
+
+
+@dataclass
+class _Pool:
+    """Pairs of an agent and a target, and what has been measured of them."""
+
+    owner: Ints
+    target: Ints
+    rows: Ints
+    at: Floats | None
+    whole: dict[object, Floats] = field(default_factory=dict)
+    partial: dict[object, Floats] = field(default_factory=dict)  # NaN where not yet measured
+
+    def measure(self, asked: Input, only: Ints | None) -> Floats:
+        if asked.key in self.whole:
+            return self.whole[asked.key]
+        if only is None and asked.key not in self.partial:
+            values: Floats = asked.expression(self.rows, self.target, at=self.at)
+            self.whole[asked.key] = values
+            return values
+        if asked.key not in self.partial:
+            self.partial[asked.key] = np.full(len(self.rows), np.nan)
+        values = self.partial[asked.key]
+        missing = np.isnan(values).nonzero()[0] if only is None else only[np.isnan(values[only])]
+        if len(missing):
+            at = None if self.at is None else self.at[missing]
+            values[missing] = asked.expression(self.rows[missing], self.target[missing], at=at)
+        return values
+
+
+class Survey:
+    """The measurements of one think. An input is never run where its option does not apply."""
+
+    def __init__(self, rows: Ints, own_targets: Ints, at: Floats | None) -> None:
+        self._agents = _Pool(np.arange(len(rows)), own_targets, rows, at)
+        self._pools: dict[object, _Pool] = {}
+
+    def candidates(self, asking: Asking) -> Candidates:
+        """The option's targets and its condition, with no input measured yet."""
+        if not asking.usable:
+            return Candidates(asking.option, self._agents.owner[:0], self._agents.target[:0])
+        pool = self._pool(asking)
+        found = Candidates(asking.option, pool.owner, pool.target)
+        if asking.condition and len(pool.owner):
+            (reading,) = self.read(asking, [asking.condition], None)
+            holds = reading.raw == 1
+            found.allowed = holds if reading.per_target else holds[pool.owner]
+        return found
+
+    def read(self, asking: Asking, inputs: list[Input], only: Ints | None) -> list[Reading]:
+        """Inputs for all of an option's candidates, or for `only` those."""
+        pool, agents, owners = self._pool(asking), self._agents, only
+        if pool is not agents and not all(one.per_target for one in inputs):
+            present = np.zeros(len(agents.rows), np.bool_)
+            present[pool.owner if only is None else pool.owner[only]] = True
+            owners = None if present.all() else present.nonzero()[0]
+        return [
+            Reading(pool.measure(one, only), True)
+            if one.per_target
+            else Reading(agents.measure(one, owners), False)
+            for one in inputs
+        ]
+
+    def _pool(self, asking: Asking) -> _Pool:
+        agents, targets = self._agents, asking.targets
+        if targets is None:
+            return agents
+        if targets.key not in self._pools:
+            sets = targets.expression(agents.rows, agents.target, at=agents.at)
+            at = None if agents.at is None else agents.at[sets.owner]
+            self._pools[targets.key] = _Pool(sets.owner, sets.member, agents.rows[sets.owner], at)
+        return self._pools[targets.key]

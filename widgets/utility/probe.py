@@ -1,0 +1,228 @@
+"""The decision that the editor shows: a running agent's, or a what-if."""
+
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+from PySide6.QtCore import QObject, QTimer, Signal
+
+from ...engine.arrays import Floats
+from ...engine.brain.utility.decider import UtilityDecider
+from ...engine.brain.utility.explanation import Line, Think, UtilityExplanation
+from ...engine.brain.utility.scoring import Sheet
+from ...engine.brain.utility.what_if import judged, supposed
+from ...engine.brain.workers import RUNNING
+from ...engine.clock import SECOND
+from ...model.considerations import Question, condition_of, input_of, source_of, targets_of
+from ...model.work import Utility
+from ..playback import Playback
+from .questions import Dial, dials_of
+from .record import Record
+from .tuning import Tuning
+
+if TYPE_CHECKING:
+    from ...engine.simulation import Simulation
+
+FINDINGS_MS = 1000
+IDLE_LOOK = SECOND // 5  # how often an agent is asked that is not deciding
+
+
+class Thinker(NamedTuple):
+    decider: UtilityDecider
+    row: int
+
+    @property
+    def deciding(self) -> bool:
+        return bool(self.decider.mind.memory[self.decider.status][self.row] == RUNNING)
+
+
+class Probe(QObject):
+    changed = Signal()
+
+    def __init__(self, tuning: Tuning, playback: Playback) -> None:
+        super().__init__(tuning)
+        self.tuning, self.playback, self.document = tuning, playback, tuning.document
+        self.explanation = UtilityExplanation(0, ())
+        self.caption = ""
+        self.thinker: Thinker | None = None  # The agent in view, even during a what-if.
+        self.supposing = False
+        self.dials: dict[Question, Dial] = {}
+        self.answers: dict[Question, float] = {}  # While live, they follow the agent.
+        self.record = Record()
+        self.showing = False  # Hidden, it only keeps its record.
+        self._simulation: Simulation | None = None
+        self._recorded: dict[int, Think] = {}
+        self._utility = Utility()
+        self._texts: dict[str, str] = {}
+        self._looked: tuple[object, ...] = ()
+        self._taken: set[Question] = set()
+        self._findings = QTimer(self, singleShot=True, interval=FINDINGS_MS)
+        self._findings.timeout.connect(self.report_findings)
+        tuning.changed.connect(self._follow_edit)
+        playback.advanced.connect(self._follow_run)
+        playback.watched_changed.connect(self.go_live)
+
+    @property
+    def live(self) -> bool:
+        return self.thinker is not None and not self.supposing
+
+    def suppose(self, answers: dict[Question, float]) -> None:
+        """Leave the live agent, keeping its values for everything else."""
+        if self.live and self.thinker:
+            self._fill_gaps(self.thinker)
+        self.supposing = True
+        self.answers |= answers
+        self.refresh()
+
+    def go_live(self) -> None:
+        self.supposing, self._looked = False, ()
+        self.refresh()
+
+    def deciders(self) -> list[tuple[UtilityDecider, list[int]]]:
+        """The running forms of the decider, with the rows of the agents that have each."""
+        if self.playback.simulation is None:
+            return []
+        brains = self.playback.simulation.arena.brains
+        return [
+            (decider, np.flatnonzero(brains.mind.memory.brain == key).tolist())
+            for key, interpreter in brains.interpreters.items()
+            for decider in interpreter.program.deciders
+            if isinstance(decider, UtilityDecider) and decider.node.id == self.tuning.utility.id
+        ]
+
+    def name_of(self, entity: int) -> str:
+        return self.thinker.decider.mind.host.describe(entity) if self.thinker else ""
+
+    def best_lines(self) -> dict[str, Line]:
+        """By option: the line that was chosen, or else its best."""
+        lines = self.explanation.lines
+        return {line.option: line for line in (*lines[::-1], *(one for one in lines if one.chosen))}
+
+    def judge(self, answers: dict[Question, Floats], size: int) -> Sheet:
+        project, utility = self.document.project, self.tuning.utility
+        measured = supposed(project, utility, {**self.answers, **answers}, size)
+        return judged(project, utility, self.tuning.overrides, measured, size)
+
+    def refresh(self) -> None:
+        if not self.showing:
+            return
+        before = self.explanation, self.caption
+        self.thinker = self._find_thinker()
+        if self.live and self.thinker:
+            self._look_at(self.thinker)
+        else:
+            self.explanation = Think(0, self.judge({}, 1)).explain_row(0)
+            self.caption = "What if: move the sliders."
+        if self.explanation is not before[0] or self.caption != before[1]:
+            self.changed.emit()
+
+    def report_findings(self) -> None:
+        self.document.observe(
+            list(self.record.findings(self.tuning.utility, self.tuning.effective))
+        )
+
+    def _follow_edit(self) -> None:
+        utility, self.dials = self.tuning.utility, dials_of(self.tuning)
+        self.answers = {
+            question: self.answers.get(question, dial.at(0.5) if question.kind == "input" else 1.0)
+            for question, dial in self.dials.items()
+        }
+        if utility.id != self._utility.id:
+            self.record, self._recorded = Record(), {}
+        elif utility is not self._utility:
+            self.record.forget_wins()
+        listed = (one for option in utility.options for one in option.considerations)
+        texts = {one.id: source_of(self.document.project, one).input for one in listed}
+        for consideration_id, _ in self._texts.items() - texts.items():
+            self.record.forget_inputs(consideration_id)
+        self._utility, self._texts, self._looked = utility, texts, ()
+        self._follow_run(edited=True)
+
+    def _follow_run(self, edited: bool = False) -> None:
+        simulation = self.playback.simulation
+        another = simulation is not self._simulation
+        if another and simulation is not None:  # The record of a run outlives Stop.
+            self.record, self._recorded, self.supposing = Record(), {}, False
+        self._simulation, thinks = simulation, {}
+        for decider, _ in self.deciders():
+            thinks |= {id(t): t for t in decider.mind.memory[decider.last_think].tolist() if t}
+        fresh = [think for key, think in thinks.items() if key not in self._recorded]
+        for think in sorted(fresh, key=lambda think: think.time):
+            self.record.add(think, self.thinker.row if self.thinker else None)
+        self._recorded = thinks
+        if (fresh or edited) and not self._findings.isActive():
+            self._findings.start()
+        if edited or another or not self.supposing:
+            self.refresh()
+
+    def _find_thinker(self) -> Thinker | None:
+        """The watched agent. With none, one that is deciding, and the same one while it is."""
+        deciders = [(decider, rows) for decider, rows in self.deciders() if rows]
+        if not deciders:
+            return None
+        ids, last = deciders[0][0].mind.memory.id, self.thinker.row if self.thinker else -1
+        watched = np.flatnonzero(ids == self.playback.watched).tolist()
+        own = [Thinker(d, row) for row in watched for d, rows in deciders if row in rows]
+        same = [Thinker(decider, last) for decider, rows in deciders if last in rows]
+        busy = [
+            Thinker(decider, int(row))
+            for decider, _ in deciders
+            for row in decider.running(decider.mind.awake())[:1]
+        ]
+        choices = own or [*same, *busy, Thinker(deciders[0][0], deciders[0][1][0])]
+        return next((one for one in choices if one.deciding), choices[0])
+
+    def _look_at(self, thinker: Thinker) -> None:
+        decider, row = thinker
+        think, now = decider.mind.memory[decider.last_think][row], decider.mind.state.now
+        real = think is not None and thinker.deciding and decider.is_current(think)
+        looked = (
+            (thinker, think)
+            if real
+            else (thinker, now // IDLE_LOOK if self.playback.playing else now)
+        )
+        if looked == self._looked:
+            return
+        self._looked, self.explanation = (
+            looked,
+            think.explain_row(row) if real else decider.preview(row),
+        )
+        if real:
+            self.caption = f"Decided at {think.time / SECOND:.1f} s."
+        elif thinker.deciding:
+            self.caption = "As it would decide now."
+        else:
+            self.caption = "Not in this state; as it would decide now."
+        self._take_answers()
+
+    def _take_answers(self) -> None:
+        """From each option's best target. Where options disagree, the better option's holds."""
+        best, taken = self.best_lines(), {}
+        options = {option.id: option for option in self.tuning.utility.options if not option.muted}
+        for option in options.values():
+            taken[targets_of(option)] = taken.get(targets_of(option), 0.0) or float(
+                option.id in best
+            )
+        for line in reversed(self.explanation.lines):
+            if (option := options.get(line.option)) and best[line.option] is line:
+                taken[condition_of(option)] = float(line.standing != "condition false")
+                raws = {factor.consideration: factor.raw for factor in line.factors}
+                for listed in (one for one in option.considerations if one.id in raws):
+                    taken[input_of(option, source_of(self.document.project, listed))] = raws[
+                        listed.id
+                    ]
+        self._taken = set(taken)
+        self.answers |= {question: taken[question] for question in taken.keys() & self.answers}
+
+    def _fill_gaps(self, thinker: Thinker) -> None:
+        """Measure the dear inputs that the agent did not need."""
+        best, project = self.best_lines(), self.document.project
+        for some in thinker.decider.measure(np.array([thinker.row])):
+            line = best.get(some.option.id)
+            for at in np.flatnonzero(some.target == line.target).tolist() if line else ():
+                for number, (raw, per_target) in some.readings.items():
+                    question = input_of(
+                        some.option, source_of(project, some.option.considerations[number])
+                    )
+                    value = float(raw[at if per_target else 0])
+                    if question not in self._taken and not np.isnan(value):
+                        self.answers[question] = value
