@@ -62,7 +62,7 @@ def _file(window: "Window") -> Iterator[Command]:
 def _edit(window: "Window") -> Iterator[Command]:
     editing, stack, item = window.editing, window.document.undo_stack, partial(Command, "Edit")
     on_selection = partial(item, enabled=lambda: window.document.selection)
-    yield item("Undo", editing.undo, "Ctrl+Z", "undo")
+    yield item("Undo", editing.undo, "Ctrl+Z", "undo", enabled=stack.canUndo)
     yield item("Redo", editing.redo, "Ctrl+Shift+Z Ctrl+Y", "redo", enabled=stack.canRedo)
     yield on_selection("Cut", editing.cut, "Ctrl+X", "content-cut", gap=True)
     yield on_selection("Copy", editing.copy, "Ctrl+C", "content-copy")

@@ -3,17 +3,15 @@
 The formats are imported when they are used, so that the window opens sooner.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from ..model.base import Named
 from ..model.brains import Brain
 from ..model.errors import ProjectError
 from ..model.formats.detection import MAP_SUFFIXES, is_chart, is_project
 from ..model.maps import Map
-from ..model.project import Project
-from ..model.text_files import write_text
 from ..model.tree import enclosing
 from ..widgets import dialogs
 from .project_file import ProjectFile
@@ -26,47 +24,16 @@ class Export(NamedTuple):
     title: str
     of: type[Map] | type[Brain]
     suffix: str
-    write: Callable[[Project, Any, Path], None]
-
-
-def _geojson(project: Project, level: Map, path: Path) -> None:
-    from ..model.formats.geojson import dumps
-
-    write_text(path, dumps(level))
-
-
-def _map_picture(project: Project, level: Map, path: Path) -> None:
-    from ..model.formats.svg import dumps
-
-    agents = next((s.agents for s in project.scenarios if s.map == level.id), ())
-    write_text(path, dumps(level, agents))
-
-
-def _scxml(project: Project, brain: Brain, path: Path) -> None:
-    from ..model.formats.scxml.writing import dumps
-
-    write_text(path, dumps(project, brain))
-
-
-def _mermaid(project: Project, brain: Brain, path: Path) -> None:
-    from ..model.formats.mermaid import dumps
-
-    write_text(path, dumps(project, brain))
-
-
-def _chart_picture(project: Project, brain: Brain, path: Path) -> None:
-    from ..widgets.chart.picture import save_chart_picture
-
-    save_chart_picture(project, brain, path)
+    format: str  # as `mindyard export` calls it
 
 
 EXPORTS = (
-    Export("Map as GeoJSON", Map, ".geojson", _geojson),
-    Export("Map as SVG", Map, ".svg", _map_picture),
-    Export("Chart as SCXML", Brain, ".scxml", _scxml),
-    Export("Chart as Mermaid", Brain, ".mmd", _mermaid),
-    Export("Chart as SVG", Brain, ".svg", _chart_picture),
-    Export("Chart as PNG", Brain, ".png", _chart_picture),
+    Export("Map as GeoJSON", Map, ".geojson", "geojson"),
+    Export("Map as SVG", Map, ".svg", "svg"),
+    Export("Chart as SCXML", Brain, ".scxml", "scxml"),
+    Export("Chart as Mermaid", Brain, ".mmd", "mermaid"),
+    Export("Chart as SVG", Brain, ".svg", "svg"),
+    Export("Chart as PNG", Brain, ".png", "png"),
 )
 
 
@@ -100,17 +67,26 @@ class Exchange:
         return opened or (held[0] if len(held) == 1 else None)
 
     def export(self, export: Export) -> None:
-        node = self.source(export)
-        if node is None:
+        from ..model.formats.scxml.writing import approximations
+        from .commands.export import write_chart, write_map
+
+        project, node = self.document.project, self.source(export)
+        suggested = self.file.suggest(node.name if node else "", export.suffix)
+        path = node and dialogs.file_to_save(self.window, export.title, suggested, export.suffix)
+        if not path:
             return
-        suggested = self.file.suggest(node.name, export.suffix)
-        if path := dialogs.file_to_save(self.window, export.title, suggested, export.suffix):
-            try:
-                export.write(self.document.project, node, path)
-            except ProjectError as error:
-                dialogs.tell(self.window, f"{path.name} was not written.", str(error))
-            else:
-                self.document.message.emit(f"Exported {path}")
+        missing: list[str] = []
+        try:
+            if isinstance(node, Map):
+                write_map(project, node, export.format, path)
+            elif isinstance(node, Brain):
+                write_chart(project, node, export.format, path)
+                missing = approximations(node) if export.format == "scxml" else []
+        except ProjectError as error:
+            dialogs.tell(self.window, f"{path.name} was not written.", str(error))
+            return
+        caveat = f". Other tools will not run its {', '.join(missing)}." if missing else ""
+        self.document.message.emit(f"Exported {path}{caveat}")
 
     def _add(self, path: Path) -> None:
         if not self.workspace.isVisible():
@@ -132,5 +108,5 @@ class Exchange:
         self.document.reveal(brain_id)
         if lines := list(chart.left_out):
             report = "\n".join(lines) if lines[MOST_LISTED:] else ""
-            headline = f"Parts of {path.name} were left out."
+            headline = f"{path.name} was imported, but not all of it as it stood."
             dialogs.tell(self.window, headline, "\n".join(lines[:MOST_LISTED]), report)

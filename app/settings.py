@@ -29,6 +29,15 @@ class Settings:
     def recent(self, paths: list[Path]) -> None:
         self._store.setValue("recent", [str(path) for path in dict.fromkeys(paths)][:MOST_RECENT])
 
+    @property
+    def compiled(self) -> str:
+        """The stamp of the engine that numba's cache was last filled for."""
+        return str(self._store.value("compiled", ""))
+
+    @compiled.setter
+    def compiled(self, stamp: str) -> None:
+        self._store.setValue("compiled", stamp)
+
     def layout(self, part: str) -> QByteArray:
         held = self._store.value(f"layout/{part}")
         return held if isinstance(held, QByteArray) else QByteArray()

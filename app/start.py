@@ -13,6 +13,7 @@ from PySide6.QtWidgets import QApplication
 from ..model.errors import ProjectError
 from ..model.project import Project
 from ..widgets import dialogs
+from ..widgets.preparation import Compiler, engine_stamp
 from ..widgets.theme import DARK, LIGHT, theme
 from .settings import Settings
 from .window import Window
@@ -30,8 +31,16 @@ def run_editor(opened: tuple[Project, Path] | None) -> int:
     window.show()
     if opened:
         window.file.adopt(*opened)
-    QTimer.singleShot(300, window, window.playback.compiler.start)
+    QTimer.singleShot(0, window, lambda: _compile_once(window.playback.compiler, window.settings))
     return application.exec()
+
+
+def _compile_once(compiler: Compiler, settings: Settings) -> None:
+    """Begin before the first Play. A cache that has since vanished is filled by Play's thread."""
+    stamp = engine_stamp()
+    compiler.done = settings.compiled == stamp
+    compiler.succeeded.connect(lambda: setattr(settings, "compiled", stamp))
+    compiler.start()
 
 
 class ErrorReporter:

@@ -41,6 +41,7 @@ from .workspace import Workspace
 
 MESSAGE_MS = 8000
 LAYOUT_VERSION = 1
+ROOMY = QSize(1600, 940)  # On a screen too small for this, the window starts maximised.
 Area = Qt.DockWidgetArea
 
 
@@ -76,8 +77,9 @@ class Window(QMainWindow):
         self.toolbar = self._make_toolbar()
         self.statusBar().addPermanentWidget(Progress(playback))
         self._connect()
-        self.resize(QSize(1500, 900).boundedTo(self.screen().availableSize()))
-        self.restoreGeometry(self.settings.layout("geometry"))
+        self.resize(ROOMY.boundedTo(self.screen().availableSize() * 0.9))
+        if not self.restoreGeometry(self.settings.layout("geometry")) and self.size() != ROOMY:
+            self.setWindowState(Qt.WindowState.WindowMaximized)
         self._show_welcome()
 
     def _dock(self, title: str, panel: QWidget) -> QDockWidget:
@@ -131,7 +133,7 @@ class Window(QMainWindow):
         self.welcome.new_asked.connect(self.file.new)
         self.welcome.open_asked.connect(self.file.open)
         self.welcome.file_chosen.connect(self.file.open)
-        self.file.opened.connect(self._show_note)
+        self.file.opened.connect(self.workspace.begin)
         self.workspace.subject_changed.connect(self.inspector.fall_back_on)
         self.workspace.subject_changed.connect(self.tree.show_subject)
         self.playback.state_changed.connect(self._show_playing)
@@ -227,9 +229,6 @@ class Window(QMainWindow):
         if self.has_project:
             self.settings.keep_layout("docks", self.saveState(LAYOUT_VERSION))
             self.settings.keep_layout("splitter", self.workspace.splitter.saveState())
-
-    def _show_note(self, is_sample: bool) -> None:
-        self.workspace.show_note(self.document.project.note if is_sample else "")
 
     def _show_playing(self) -> None:
         word = "Pause" if self.playback.playing else "Play"

@@ -73,6 +73,15 @@ class Workspace(QWidget):
     def share_evenly(self) -> None:
         self.splitter.setSizes([5600, 4400])
 
+    def begin(self, is_sample: bool) -> None:
+        """A sample starts with its note, and with a brain open: the arena shows the map."""
+        project = self.document.project
+        if is_sample:
+            self.show_note(" ".join(project.note.split()))
+            for brain in project.brains[:1]:
+                self.open(brain)
+        (self.editor or self).setFocus()
+
     def show_note(self, text: str = "") -> None:
         self._note.setText(text)
         self.notice.setVisible(bool(text))

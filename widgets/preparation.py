@@ -1,9 +1,12 @@
 """Slow work that a run waits for, done while the window stays editable."""
 
+import hashlib
 import re
 import sys
 from collections.abc import Callable
 from concurrent.futures import Future
+from importlib.metadata import version
+from pathlib import Path
 from threading import Thread
 from typing import Any
 
@@ -14,10 +17,19 @@ POLL_MS = 20
 Then = Callable[[Callable[[], Any]], None]
 
 
+def engine_stamp() -> str:
+    """Changes whenever numba would have to compile again."""
+    root = Path(__file__).parent.parent
+    sources = sorted(path for part in ("engine", "model") for path in (root / part).rglob("*.py"))
+    facts = [sys.version, version("numba"), *((path, path.stat().st_mtime) for path in sources)]
+    return hashlib.sha256(repr(facts).encode()).hexdigest()
+
+
 class Compiler(QObject):
     """Fills numba's cache from another process: in this one, compiling would stall drawing."""
 
     changed = Signal()  # `done` or `share`
+    succeeded = Signal()
 
     command = (sys.executable, "-m", "mindyard.engine.warm")
 
@@ -53,8 +65,10 @@ class Compiler(QObject):
             self.share = min(int(step) / int(steps), 1.0)
         self.changed.emit()
 
-    def _finish(self) -> None:
+    def _finish(self, outcome: int | QProcess.ProcessError) -> None:
         self.done = True
+        if outcome == 0:
+            self.succeeded.emit()
         self.changed.emit()
 
 

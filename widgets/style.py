@@ -20,10 +20,16 @@ def style_sheet(colours: Mapping[str, Any]) -> str:
         colours,
         hover=tint("text", 22),
         faint=tint("text", 9),
-        chosen=tint("accent", 70),
+        chosen=_mixed(QColor(colours["panel"]), QColor(colours["accent"]), 0.3),
         disabled=tint("muted", 130),
         handle=tint("muted", 90),
         error_tint=tint("error", 32),
         warning_tint=tint("warning", 32),
         marks=MARKS.as_posix(),
     )
+
+
+def _mixed(base: QColor, other: QColor, share: float) -> str:
+    """Opaque, because Qt paints parts of a selected row twice."""
+    pairs = (base.red(), other.red()), (base.green(), other.green()), (base.blue(), other.blue())
+    return QColor(*(round(a + (b - a) * share) for a, b in pairs)).name()

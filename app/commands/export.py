@@ -65,9 +65,9 @@ def command(
     parts: Sequence[Map | Brain] = project.maps if of_map else project.brains
     part = named(parts, wanted, noun, path)
     if isinstance(part, Map):
-        _write_map(project, part, format, output)
+        write_map(project, part, format, output)
     else:
-        _write_chart(project, part, format, output)
+        write_chart(project, part, format, output)
     if not wanted and len(parts) > 1:
         names = ", ".join(f'"{other.name}"' for other in parts[1:])
         warn(f"The project also has {names}; choose with --{noun}.")
@@ -86,12 +86,12 @@ def command(
         raise SystemExit(1)
 
 
-def _write_map(project: Project, map: Map, format: str, output: Path) -> None:
+def write_map(project: Project, map: Map, format: str, output: Path) -> None:
     agents = next((each.agents for each in project.scenarios if each.map == map.id), ())
     write_text(output, svg.dumps(map, agents) if format == "svg" else geojson.dumps(map))
 
 
-def _write_chart(project: Project, brain: Brain, format: str, output: Path) -> None:
+def write_chart(project: Project, brain: Brain, format: str, output: Path) -> None:
     if format == "mermaid":
         write_text(output, mermaid.dumps(project, brain))
     elif format == "scxml":

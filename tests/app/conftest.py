@@ -1,4 +1,5 @@
 import pytest
+from PySide6.QtCore import Qt
 from qt_fixtures import answers, gestures, tidy_desktop  # noqa: F401
 
 from mindyard.app.window import Window
@@ -8,7 +9,8 @@ from mindyard.app.window import Window
 def welcome(qtbot, gestures, answers):  # noqa: F811
     """The window as it opens, at the smallest size that is supported."""
     window = Window(background=False)
-    qtbot.addWidget(window, before_close_func=lambda w: w.document.undo_stack.setClean())
+    qtbot.addWidget(window, before_close_func=lambda _: answers.insert(0, "Discard"))
+    window.setWindowState(Qt.WindowState.WindowNoState)
     window.resize(1366, 700)
     window.show()
     gestures.activate(window)

@@ -1,6 +1,6 @@
 import sys
 
-from forms import choose, named, press
+from forms import choose, click_in_tree, named, press
 from PySide6.QtCore import QPoint
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QApplication
@@ -13,11 +13,6 @@ from mindyard.model.maps import Waypoint
 from mindyard.model.work import Option, Rules, Utility
 from mindyard.widgets.panels.palette import Palette
 from mindyard.widgets.theme import LIGHT, theme
-
-
-def click_in_tree(window, gestures, node_id):
-    window.tree.setFocus()
-    gestures.click(window.tree, window.tree.visualItemRect(window.tree.items[node_id]).center())
 
 
 def add_states(document):

@@ -31,6 +31,11 @@ def press(gestures, within, explanation):
     gestures.click(button, button.rect().center())
 
 
+def click_in_tree(window, gestures, node_id):
+    window.tree.setFocus()
+    gestures.click(window.tree, window.tree.visualItemRect(window.tree.items[node_id]).center())
+
+
 def choose(menu, text):
     next(action for action in menu.actions() if action.text() == text).trigger()
 

@@ -69,7 +69,7 @@ class TextField(QLineEdit):
         return super().event(event)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() == Qt.Key.Key_Escape and self.typing:
+        if self.typing and (event.key() == Qt.Key.Key_Escape or _is_undo(event)):
             self.revert()
             return
         if event.key() in ENTER_KEYS:
@@ -119,6 +119,7 @@ class GrowingField(QPlainTextEdit):
     def commit(self) -> None:
         if self.typing:
             self._value = self._shown = self.text()
+            self.document().clearUndoRedoStacks()
             self.committed.emit(self._value)
 
     def revert(self) -> None:

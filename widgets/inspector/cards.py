@@ -23,6 +23,10 @@ class Card(Row):
         self.title.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self.heading = line(self._arrow, spacing=0)
         self.heading.addWidget(self.title, 1)
+        self.remark = ElidedLabel(role="muted")  # at the right of the heading
+        self.remark.setContentsMargins(4, 0, 6, 0)
+        self.remark.setMaximumWidth(130)
+        self.heading.addWidget(self.remark)
         frame = QFrame()
         frame.setProperty("role", "card")
         self._inside = column(frame, spacing=0, margin=1)

@@ -5,12 +5,15 @@ from typing import Any
 from ...model.actions import Message
 from ...model.archetypes import Archetype, Body, body_of
 from ...model.base import Data, Node
+from ...model.brains import Parameter, Variable
 from ...model.charts import State, Transition, done_event
+from ...model.maps import Stop
 from ...model.project import Project
 from ...model.scenarios import Agent
 from ...model.tree import index
-from ...model.wording import where
+from ...model.wording import name_of, where
 from ..document import Document
+from ..fields.number import format_number
 
 WORD_FIELDS = ("event", "team", "tag", "label")
 
@@ -45,6 +48,24 @@ def inherited(project: Project, node: Node, field: str) -> Any:
     if isinstance(node, Agent) and field == "team":
         return body_of(project.archetypes, node.archetype).team
     return None
+
+
+def gist(project: Project, node: Node) -> str:
+    """A few words beside a name in a list, so that it need not be opened."""
+    match node:
+        case Parameter(value=bool(value)):
+            return "yes" if value else "no"
+        case Parameter(value=float(value)):
+            return f"{format_number(value)} {node.unit}".strip()
+        case Parameter():
+            return str(node.value)
+        case Variable():
+            return node.type + (", shared" if node.scope == "team" else "")
+        case Stop() if node.wait:
+            return f"waits {format_number(node.wait)} s"
+        case Agent() if node.archetype:
+            return name_of(project, node.archetype)
+    return ""
 
 
 def known_words(document: Document, field: str) -> dict[str, str]:

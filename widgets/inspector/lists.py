@@ -18,6 +18,7 @@ from ..node_icons import severity_icon
 from ..plain import plain_label, tip
 from .binding import Binding
 from .cards import Card, focus_first_field
+from .hints import gist
 from .rows import Part, Row, Rows
 
 PAGE = 25  # rows shown before "Show more"
@@ -116,6 +117,7 @@ class ItemCard(Card):
         document, node = self.binding.document, self.binding.node
         self.title.setText(label(document.project, node))
         self.title.setToolTip(tip(self.title.text()))
+        self.remark.setText("" if self.is_open else gist(document.project, node))
         _, _, position, count = self._place()
         self._up.setEnabled(position > 0)
         self._down.setEnabled(position < count - 1)

@@ -109,15 +109,13 @@ class _OptionCard(Card):
         super().__init__("", partial(_OptionRows, tuning, paths))
         self.tuning, self.option_id, self.paths = tuning, option_id, paths
         self.setObjectName(option_id)
-        self.count = plain_label(role="own")
-        self.count.setContentsMargins(0, 0, 6, 0)
-        self.heading.addWidget(self.count)
+        set_role(self.remark, "own")
 
     def refresh(self) -> None:
         project, own = self.tuning.document.project, len(self.tuning.own.keys() & self.paths)
         self.title.setText(label(project, get(project, self.option_id, Option)))
         self.title.setToolTip(tip(where(project, self.option_id)))
-        self.count.setText(f"{own} own" if own else "")
+        self.remark.setText(f"{own} own" if own else "")
         super().refresh()
 
 

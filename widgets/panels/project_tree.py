@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from functools import partial
 from typing import NamedTuple
 
-from PySide6.QtCore import QPoint, QSignalBlocker, Qt
-from PySide6.QtGui import QColor, QIcon
+from PySide6.QtCore import QPoint, QRect, QSignalBlocker, Qt
+from PySide6.QtGui import QColor, QIcon, QPainter
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QMenu, QTreeWidget, QTreeWidgetItem
 
 from ...model.archetypes import Archetype
@@ -23,6 +23,7 @@ from ..document import Document
 from ..node_icons import node_icon, severity_icon
 from ..plain import tip
 from ..theme import theme
+from ..two_lines import Index
 
 GROUPS: dict[str, type[Node]] = {
     "maps": Map,
@@ -88,6 +89,9 @@ class ProjectTree(QTreeWidget):
         self.setFocus()
         self.editItem(self.items[self.current_id], 0)
         return True
+
+    def drawBranches(self, painter: QPainter, rect: QRect, index: Index) -> None:
+        """Nothing folds, so there are no arrows."""
 
     def _list(self) -> Iterator[_Entry]:
         project = self.document.project

@@ -1,11 +1,12 @@
 """The tabs under the editor: problems, log, usages and undo history."""
 
 from PySide6.QtGui import QIcon
-from PySide6.QtWidgets import QTabWidget, QUndoView
+from PySide6.QtWidgets import QTabWidget, QUndoView, QWidget
 
 from ...model.base import Node
 from ...model.renaming import usages
 from ...model.wording import counted, label, where
+from ..controls import line
 from ..document import Document
 from ..node_icons import node_icon, severity_icon
 from ..playback import Playback
@@ -24,7 +25,10 @@ class Reports(QTabWidget):
         self.history = QUndoView(document.undo_stack, emptyLabel="As it was opened")
         self.history.setProperty("role", "roomy")
         self.history.setMinimumHeight(40)
-        self.setCornerWidget(self.log.filter)
+        corner = QWidget()
+        line(self.log.filter, owner=corner).setContentsMargins(0, 1, 4, 0)
+        corner.setFixedSize(corner.sizeHint())
+        self.setCornerWidget(corner)
         self.currentChanged.connect(self._show_filter)
         self.addTab(self.problems, "Problems")
         self.addTab(self.log, "Log")

@@ -1,0 +1,84 @@
+"""Make the pictures in docs/images from the real window, playing the stealth sample.
+
+usage: python scripts/screenshots.py [FOLDER]     (with Mindyard installed; it needs no display)
+"""
+
+import os
+import sys
+import tempfile
+from pathlib import Path
+
+from PySide6.QtCore import QSettings
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
+
+from mindyard.app.window import Window
+from mindyard.model import files
+from mindyard.model.charts import State
+from mindyard.model.tree import every
+from mindyard.widgets.theme import DARK, LIGHT, theme
+
+SIZE = (1680, 940)
+MOST_SECONDS = 60
+
+
+def play_until(window: Window, state: State) -> None:
+    """Play until somebody has been in `state` for a moment, and watch them."""
+    playback, brain = window.playback, window.document.project.brains[0]
+    playback.step()
+    while (simulation := playback.simulation) and simulation.seconds < MOST_SECONDS:
+        playback.step(3)
+        QApplication.processEvents()
+        for agent in simulation.agents_with(brain.id):
+            view = simulation.brain_of(agent)
+            if view and view.active().get(state.id, 0) > 1.0:
+                playback.watch(agent)
+                return
+    sys.exit(f"Nobody entered {state.name}; has the sample changed?")
+
+
+def photograph(window: Window, path: Path) -> None:
+    QTest.qWait(800)  # Layouts, problems and plots settle on timers.
+    window.statusBar().clearMessage()
+    if not window.grab().save(str(path)):
+        sys.exit(f"{path} could not be written")
+    print(path)
+
+
+def take_pictures(folder: Path) -> None:
+    theme.apply(DARK)
+    window = Window(background=False)
+    window.showNormal()
+    window.resize(*SIZE)
+    QTest.qWait(100)
+    window.file.open(files.samples()["stealth"])
+    window.workspace.show_note()
+    window.show_report(window.reports.log)
+    document = window.document
+    alert = next(s for s in every(document.project.brains[0], State) if s.name == "Alert")
+    play_until(window, alert)
+    document.select([alert.id])
+    photograph(window, folder / "editor.png")
+
+    assert alert.work is not None
+    theme.apply(LIGHT)
+    document.reveal(alert.work.id)
+    window.playback.step(6)
+    photograph(window, folder / "editor-light.png")
+    window.close()
+
+
+def main() -> None:
+    folder = Path(sys.argv[1]) if sys.argv[1:] else Path(__file__).parent.parent / "docs" / "images"
+    folder.mkdir(parents=True, exist_ok=True)
+    if sys.platform == "linux":  # Elsewhere, the offscreen platform has no fonts.
+        os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+    application = QApplication([])
+    with tempfile.TemporaryDirectory() as settings:  # The default layout, and yours left alone.
+        QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, settings)
+        take_pictures(folder)
+    application.quit()
+
+
+if __name__ == "__main__":
+    main()
