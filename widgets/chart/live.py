@@ -30,7 +30,7 @@ class Subject(NamedTuple):
         ours = {one[cut:]: use for one, use in uses.items() if one.startswith(self.prefix)}
         return Glow(
             {one[cut:]: time for one, time in active.items() if one.startswith(self.prefix)},
-            {one: use.count for one, use in ours.items()},
+            {one: use.times for one, use in ours.items()},
             {one: use.seconds_ago for one, use in ours.items()},
         )
 
