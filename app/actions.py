@@ -116,7 +116,8 @@ class Actions(dict[str, QAction]):
         self.commands = list(commands(window))
         self.menus: dict[str, QMenu] = {}
         for command in self.commands:
-            action = self[command.name] = QAction(command.text, window, objectName=command.name)
+            action = self[command.name] = QAction(command.text, window)
+            action.setObjectName(command.name)
             action.setShortcuts([QKeySequence(keys) for keys in command.keys.split()])
             action.setCheckable(command.checked is not None)
             action.setStatusTip(command.help)

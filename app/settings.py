@@ -14,7 +14,7 @@ class Settings:
 
     @property
     def dark(self) -> bool:
-        return self._store.value("theme") != "light"
+        return str(self._store.value("theme")) != "light"
 
     @dark.setter
     def dark(self, dark: bool) -> None:

@@ -22,7 +22,8 @@ COLLECT_MS = 500
 
 
 def run_editor(opened: tuple[Project, Path] | None) -> int:
-    application = QApplication(sys.argv[:1], applicationName="Mindyard")
+    application = QApplication(sys.argv[:1])
+    application.setApplicationName("Mindyard")
     theme.apply(DARK if Settings().dark else LIGHT)
     window = Window()
     sys.excepthook = ErrorReporter(window)

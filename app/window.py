@@ -47,7 +47,9 @@ Area = Qt.DockWidgetArea
 
 class Window(QMainWindow):
     def __init__(self, background: bool = True) -> None:
-        super().__init__(acceptDrops=True, windowIcon=logo())
+        super().__init__()
+        self.setAcceptDrops(True)
+        self.setWindowIcon(logo())
         self.settings = Settings()
         self.document = document = Document(parent=self)
         self.playback = playback = Playback(document, self, background)
@@ -83,7 +85,8 @@ class Window(QMainWindow):
         self._show_welcome()
 
     def _dock(self, title: str, panel: QWidget) -> QDockWidget:
-        dock = QDockWidget(title, self, objectName=title)
+        dock = QDockWidget(title, self)
+        dock.setObjectName(title)
         dock.setWidget(panel)
         dock.setFeatures(dock.features() & ~QDockWidget.DockWidgetFeature.DockWidgetFloatable)
         if panel is self.reports:  # Its tabs are title enough.
@@ -107,7 +110,8 @@ class Window(QMainWindow):
         self.recent_menu.setEnabled(not self.recent_menu.isEmpty())
 
     def _make_toolbar(self) -> QToolBar:
-        bar = QToolBar("Toolbar", self, objectName="transport", movable=False)
+        bar = QToolBar("Toolbar", self, movable=False)
+        bar.setObjectName("transport")
         bar.setIconSize(QSize(20, 20))
         bar.toggleViewAction().setVisible(False)
         self.addToolBar(bar)

@@ -19,7 +19,9 @@ from .theme import icon
 
 
 def icon_button(name: str, explanation: str, clicked: Callable[[], object] | None) -> QToolButton:
-    button = QToolButton(autoRaise=True, icon=icon(name), iconSize=QSize(16, 16))
+    button = QToolButton(autoRaise=True)
+    button.setIcon(icon(name))
+    button.setIconSize(QSize(16, 16))
     button.setProperty("role", "small")
     button.setToolTip(tip(explanation))
     button.setAccessibleName(explanation)

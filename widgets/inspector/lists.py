@@ -38,7 +38,7 @@ class ListRows(Rows):
         parts: list[Part] = [("heading", partial(_Heading, self.binding, self.add))]
         for child in held[: self.shown]:
             item = Binding(self.binding.document, (child.id,))
-            parts.append(((child.id, type(child)), partial(ItemCard, item, self.make_form)))
+            parts.append((child.id, partial(ItemCard, item, self.make_form)))
         if len(held) > self.shown:
             parts.append((len(held) - self.shown, partial(self._more, len(held) - self.shown)))
         return [*parts, ("rule", _rule)]
@@ -51,7 +51,7 @@ class ListRows(Rows):
             f"Add {kind_of(node)}", lambda project: edits.insert(project, parent.id, field, node)
         ):
             return
-        if isinstance(card := self.rows.get((node.id, kind)), Card):
+        if isinstance(card := self.rows.get(node.id), Card):
             card.toggle()
             focus_first_field(card)
         else:

@@ -39,7 +39,7 @@ class Palette(QFrame):
         self._entries = [*_actions(actions), *(_things(document) if document else ())]
         self._shown: list[_Entry] = []
         self.query = QLineEdit(placeholderText="Type a command, or the name of anything")
-        self.results = QListWidget(uniformItemSizes=True)
+        self.results = QListWidget()
         self.results.setItemDelegate(TwoLines(self.results))
         self.results.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         layout = column(self, spacing=6, margin=8)

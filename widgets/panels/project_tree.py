@@ -43,7 +43,10 @@ class _Entry(NamedTuple):
 
 class ProjectTree(QTreeWidget):
     def __init__(self, document: Document) -> None:
-        super().__init__(columnCount=2, headerHidden=True, indentation=12, rootIsDecorated=False)
+        super().__init__(columnCount=2)
+        self.setHeaderHidden(True)
+        self.setIndentation(12)
+        self.setRootIsDecorated(False)
         self.document = document
         self.items: dict[str, QTreeWidgetItem] = {}
         self._entries: list[_Entry] = []

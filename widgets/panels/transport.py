@@ -36,12 +36,12 @@ class Transport(QWidget):
         row = line(self.speed, owner=self, spacing=6)
         row.setContentsMargins(4, 0, 0, 0)
         row.addSpacing(6)
-        for widget in (
+        for part in (
             *(self.clock, self.ticks, plain_label("Scenario", "muted"), self.scenario),
             *(plain_label(" Seed", "muted"), self.seed),
             icon_button("dice-5-outline", "Play the next seed", self.play_next_seed),
         ):
-            row.addWidget(widget)
+            row.addWidget(part)
         self.speed.committed.connect(playback.set_speed)
         self.seed.committed.connect(playback.set_seed)
         self.scenario.committed.connect(document.choose_scenario)

@@ -93,7 +93,8 @@ class Welcome(QWidget):
         return row
 
     def _list(self) -> QListWidget:
-        rows = QListWidget(mouseTracking=True)
+        rows = QListWidget()
+        rows.setMouseTracking(True)
         rows.setItemDelegate(TwoLines(rows))
         rows.viewport().setCursor(Qt.CursorShape.PointingHandCursor)
         rows.itemClicked.connect(self._choose)
