@@ -10,7 +10,7 @@ from PySide6.QtGui import QUndoCommand, QUndoStack
 
 from ..engine.catalogue import CATALOGUE
 from ..model import edits, files
-from ..model.base import Node
+from ..model.base import Node, Point
 from ..model.problems import Problem, problems
 from ..model.project import Project, new_project
 from ..model.renaming import rename
@@ -35,6 +35,7 @@ class Document(QObject):
     scenario_changed = Signal()
     problems_changed = Signal()
     reveal_requested = Signal(str)  # a node's id: show it in its editor
+    spot_requested = Signal(float, float)  # after `reveal_requested`: a place on that node's map
     message = Signal(str)  # for the status bar, such as why an edit was refused
 
     def __init__(self, project: Project | None = None, parent: QObject | None = None) -> None:
@@ -155,11 +156,13 @@ class Document(QObject):
     def selected(self, kind: type[AnyNode]) -> list[AnyNode]:
         return [node for one in self.selection if (node := self.find(one, kind))]
 
-    def reveal(self, node_id: str) -> None:
+    def reveal(self, node_id: str, spot: Point | None = None) -> None:
         """Select a node, and ask the window to show it."""
         if node_id in index(self.project):
             self.select([node_id])
             self.reveal_requested.emit(node_id)
+            if spot:
+                self.spot_requested.emit(*spot)
 
     @property
     def scenario(self) -> Scenario | None:

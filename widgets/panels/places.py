@@ -7,6 +7,7 @@ from PySide6.QtCore import QAbstractTableModel, QModelIndex, Qt
 from PySide6.QtGui import QColor, QIcon, QPainter, QPaintEvent
 from PySide6.QtWidgets import QTreeView
 
+from ...model.base import Point
 from ..document import Document
 from ..plain import tip
 from ..theme import theme
@@ -19,6 +20,7 @@ class Line(NamedTuple):
     cells: tuple[str, ...]
     node: str
     icon: QIcon | None = None
+    spot: Point | None = None  # on the map
 
 
 class _Lines(QAbstractTableModel):
@@ -76,7 +78,7 @@ class Places(QTreeView):
 
     def _jump(self, index: QModelIndex) -> None:
         if node_id := self.lines[index.row()].node:
-            self.document.reveal(node_id)
+            self.document.reveal(node_id, self.lines[index.row()].spot)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)

@@ -59,7 +59,12 @@ class Reports(QTabWidget):
         project, found = self.document.project, self.document.problems
         self.problems.show_lines(
             [
-                Line((where(project, p.node), p.message), p.node, severity_icon(p.severity))
+                Line(
+                    (where(project, p.node), p.message),
+                    p.node,
+                    severity_icon(p.severity),
+                    p.position,
+                )
                 for p in found
             ]
         )
