@@ -35,6 +35,11 @@ class Gestures:
         widget.activateWindow()
         self.qtbot.waitUntil(widget.isActiveWindow)
 
+    def settle(self):
+        """One turn of the event loop, which also deletes the widgets that were let go."""
+        QApplication.processEvents()
+        QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+
     def press(self, view, at, button=LEFT, **keys):
         self._held = button
         self._send(view, QEvent.Type.MouseButtonPress, at, button, keys)

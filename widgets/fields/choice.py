@@ -133,7 +133,7 @@ class ColourField(QPushButton):
     def set_value(self, value: str | None) -> None:
         self._value = value or ""
         names = dict(zip(theme.colours.series, self._NAMES, strict=False))
-        self.setIcon(_swatch(value) if value else QIcon())
+        self.setIcon(_swatch(value or theme.colours.border))
         self.setText(names.get(self._value, self._value) or self._placeholder)
 
     def setPlaceholderText(self, text: str) -> None:

@@ -18,6 +18,7 @@ class Completer(QCompleter):
         self._suggestions: list[Suggestion] = []
         self._rows = QStringListModel(self)
         self._list = QListView(uniformItemSizes=True)
+        self._list.setProperty("role", "popup")
         self.setModel(self._rows)
         self.setWidget(field)
         self.setPopup(self._list)
@@ -43,7 +44,7 @@ class Completer(QCompleter):
 
     @property
     def picked(self) -> bool:
-        return self._list.currentIndex().isValid()
+        return bool(self.offered) and self._list.currentIndex().isValid()
 
     def accept(self) -> None:
         self._take(self._list.currentIndex())

@@ -8,6 +8,7 @@ from PySide6.QtGui import (
     QFocusEvent,
     QHelpEvent,
     QKeyEvent,
+    QMouseEvent,
     QSyntaxHighlighter,
     QTextCharFormat,
     QTextCursor,
@@ -67,13 +68,13 @@ class ExpressionField(GrowingField):
         """Offer completions. Unless `asked`, only where there is something to go on."""
         context = self._context()
         wanted = asked or context.typed or (context.param and context.param.names)
-        found = suggestions(context, self._scope) if wanted else []
-        if not asked and found and found[0].word == context.typed and not context.quoted:
+        found = suggestions(context, self._scope, self._type) if wanted else []
+        if not asked and found and found[0].insert == context.typed and not context.quoted:
             found = []  # The word is whole, and Enter should commit it.
         if found and self._completer is None:
             self._completer = Completer(self, self._complete)
         if self._completer:
-            self._completer.offer(found)
+            self._completer.offer(found, pick_first=bool(self.text()))
 
     @property
     def offered(self) -> list[Suggestion]:
@@ -142,7 +143,7 @@ class ExpressionField(GrowingField):
         control = event.modifiers() & (
             Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.MetaModifier
         )
-        if self._completer and self.offered and event.key() in ENTER_KEYS:
+        if self._completer and self._completer.picked and event.key() in ENTER_KEYS:
             self._completer.accept()
         elif self._completer and self.offered and event.key() == Qt.Key.Key_Escape:
             self._completer.offer([])
@@ -157,10 +158,17 @@ class ExpressionField(GrowingField):
                 self._completer.offer([])
 
     def focusNextPrevChild(self, next: bool) -> bool:
-        if self._completer and self.offered:
+        if self._completer and self._completer.picked:
             self._completer.accept()
             return True
+        if self._completer:
+            self._completer.offer([])
         return super().focusNextPrevChild(next)
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        super().mouseReleaseEvent(event)
+        if not self.text() and event.button() == Qt.MouseButton.LeftButton:
+            self.suggest()  # For whoever does not know what could stand here.
 
     def focusOutEvent(self, event: QFocusEvent) -> None:
         super().focusOutEvent(event)

@@ -4,12 +4,13 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from ...model.base import Type
 from ...model.brains import Parameter
 from ...model.catalogue import Function, Param
 from ...model.expressions.checker import Scope
 from ...model.expressions.tokens import quote, tokenize
 
-_WORDS = ("and", "or", "not", "if", "else", "in", "yes", "no")
+_WORDS = ("and", "or", "not", "if", "else", "in")
 
 
 class Suggestion(NamedTuple):
@@ -17,6 +18,7 @@ class Suggestion(NamedTuple):
     insert: str
     title: str
     help: str
+    type: Type | None = None  # of what it gives
 
 
 class Context(NamedTuple):
@@ -53,17 +55,25 @@ def context_at(text: str, cursor: int, scope: Scope, whole: Param | None = None)
     return Context(start, text[start + quoted : cursor], quoted, function, param)
 
 
-def suggestions(context: Context, scope: Scope) -> list[Suggestion]:
-    """An exact match first, then those that begin with what was typed, then those that hold it."""
+def suggestions(context: Context, scope: Scope, wanted: Type | None = None) -> list[Suggestion]:
+    """An exact match first, then those that begin with what was typed, then those that hold it.
+
+    With nothing typed, what is of the `wanted` type comes first.
+    """
     typed = context.typed.casefold()
     offered = list(_things(context, scope))
     if not context.quoted and (typed or not offered):
-        offered += _names(scope)
+        offered += [Suggestion(w, w, w, "", Type.YES_NO) for w in ("yes", "no")]
+        offered += [*_names(scope), *_lookups(scope)]
         offered += [Suggestion(word, word, word, "") for word in _WORDS if word == typed]
+    if not typed:
+        wanted = context.param.type if context.param else wanted
+        fitting = (wanted, Type.ENTITY if wanted is Type.POINT else wanted)
+        return sorted(offered, key=lambda s: (s.type != wanted, s.type not in fitting))
     inside = re.compile(rf"(^|[\s_]){re.escape(typed)}")
     matching = [one for one in offered if inside.search(one.word.casefold())]
     return sorted(
-        matching, key=lambda s: (s.word != context.typed, not s.word.casefold().startswith(typed))
+        matching, key=lambda s: (s.insert != context.typed, not s.word.casefold().startswith(typed))
     )
 
 
@@ -76,12 +86,21 @@ def _things(context: Context, scope: Scope) -> Iterator[Suggestion]:
 def _names(scope: Scope) -> Iterator[Suggestion]:
     for name, named in scope.names.items():
         kind = "parameter" if isinstance(named, Parameter) else "variable"
-        yield Suggestion(name, name, name, f"This brain's {kind} ({named.type}).")
+        yield Suggestion(name, name, name, f"This brain's {kind} ({named.type}).", Type(named.type))
     for name, function in sorted(scope.catalogue.functions.items()):
         if name != "target" or scope.has_target:
             needs_brackets = any(param.default is None for param in function.params)
             insert = f"{name}(" if needs_brackets else f"{name}()" if name in scope.names else name
-            yield Suggestion(name, insert, describe(function), function.help)
+            yield Suggestion(name, insert, describe(function), function.help, function.returns)
+
+
+def _lookups(scope: Scope) -> Iterator[Suggestion]:
+    """So that typing Gate finds waypoint("Gate")."""
+    for function in scope.catalogue.functions.values():
+        if len(function.params) == 1 and (kind := function.params[0].names):
+            for name in sorted(filter(None, scope.things.get(kind, ()))):
+                call = f"{function.name}({quote(name)})"
+                yield Suggestion(name, call, call, function.help, function.returns)
 
 
 def describe(function: Function) -> str:

@@ -50,6 +50,17 @@ def test_names_functions_and_things_complete(expression, document, gestures):
     assert condition(document) == 'suspicion > 1 and near("Front gate")'
 
 
+def test_a_click_in_an_empty_field_offers_what_fits(expression, document, gestures):
+    gestures.click(expression, (20, 8))
+    offered = [one.insert for one in expression.offered]
+    assert offered == ["yes", "no", "near(", 'near("Front gate")', "suspicion"]
+    gestures.key("Return", on=expression)
+    assert condition(document) == "" and not expression.offered
+    gestures.type("gate", on=expression)
+    gestures.key("Return", "Return", on=expression)
+    assert condition(document) == 'near("Front gate")'
+
+
 def test_an_error_is_underlined_as_it_is_typed_and_still_kept(expression, document, gestures):
     gestures.type("1 < suspcion + 2", on=expression)
     assert underlined(expression) == "suspcion"
