@@ -83,20 +83,24 @@ class Arena:
 
     def believed_positions(self, rows: Ints, entities: Ints) -> Floats:
         """Where agents think that entities are: other agents where they were last seen."""
-        agents = self.agents
+        agents, fixed = self.agents, entities >= FIRST_THING
+        if fixed.all():
+            return self.fixed_positions(entities)
         is_self = entities == agents.id[rows]
         if is_self.all():
             return agents.position[rows]
         has, place = self.recall(rows, entities)
         points = np.where(has[:, None], agents.seen_where[rows, place], FAR)
         points[is_self] = agents.position[rows[is_self]]
-        if (fixed := entities >= FIRST_THING).any():
+        if fixed.any():
             points[fixed] = self.fixed_positions(entities[fixed])
         return points
 
     def fixed_positions(self, entities: Ints) -> Floats:
-        is_spot = (entities >= FIRST_SPOT)[:, None]
-        return np.where(is_spot, points_of_spots(entities), self.things.positions(entities))
+        points = self.things.positions(entities)
+        if (is_spot := entities >= FIRST_SPOT).any():
+            points[is_spot] = points_of_spots(entities[is_spot])
+        return points
 
     def door_states(self, rows: Ints, doors: Ints) -> Ints:
         """In each agent's world; -1 for what is not a door."""

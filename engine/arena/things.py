@@ -37,7 +37,7 @@ class Things:
         """Nowhere for what is not on the map."""
         at = np.searchsorted(self._entities, entities)
         exists = np.append(self._entities, NOBODY)[at] == entities
-        return self._places[np.where(exists, at, -1)]
+        return self._places.take(np.where(exists, at, -1), axis=0)
 
     def stops(self, route: int) -> Floats:
         """A row for each of a route's waypoints: x, y, wait, and facing or NaN."""

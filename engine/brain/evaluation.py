@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from ...model.base import Type
-from ...model.expressions.typed import Call, Constant, Operation, Read, Typed, calls_in
+from ...model.expressions.typed import Call, Constant, Operation, Read, Typed, calls_in, draws, spelling
 from ..arrays import Column, Floats, Ints
 from ..table import Field
 from .frame import Frame, Site
@@ -43,9 +43,10 @@ class Expression:
         target: Ints | None = None,
         moments: Ints | None = None,
         at: Floats | None = None,
+        known: dict[str, Any] | None = None,
     ) -> Any:
         """A new array with a value for each row, or `Sets`. See `Frame` for the arguments."""
-        return self._evaluate(Frame(self.mind, self.site, rows, target, moments, at))
+        return self._evaluate(Frame(self.mind, self.site, rows, target, moments, at, known=known))
 
 
 def _compile(tree: Typed, site: Site) -> Evaluate:
@@ -81,7 +82,18 @@ def _call(tree: Call, site: Site) -> Evaluate:
         frame.call = number
         return run(frame, *arguments)
 
-    return call
+    if tree.type == Type.SET or draws(tree):
+        return call
+    key = spelling(tree)
+
+    def remembered(frame: Frame) -> Any:
+        if frame.known is None:
+            return call(frame)
+        if key not in frame.known:
+            frame.known[key] = call(frame)
+        return frame.known[key].copy()
+
+    return remembered
 
 
 def _operation(tree: Operation, parts: list[Evaluate]) -> Evaluate:

@@ -36,6 +36,7 @@ class Frame:
     at: Floats | None = None  # Suppose that the agents stood here.
     member: Ints | None = None  # `each`
     call: int = 0  # which call of the expression is running
+    known: dict[str, Any] | None = None  # calls already worked out over these very lines
 
     def __len__(self) -> int:
         return len(self.rows)

@@ -48,3 +48,19 @@ def calls_in(tree: Typed) -> Iterator[Call]:
     if isinstance(tree, Operation | Call):
         for part in tree.parts:
             yield from calls_in(part)
+
+
+def draws(tree: Typed) -> bool:
+    """Whether it draws random numbers, so that another that reads the same may differ."""
+    return any(call.function.group == "Chance" for call in calls_in(tree))
+
+
+def spelling(tree: Typed) -> str:
+    """The same for trees that mean the same, wherever they stand in an expression."""
+    match tree:
+        case Constant():
+            return repr(tree.value)
+        case Read():
+            return f"#{tree.of.id}"
+    head = tree.function.name if isinstance(tree, Call) else tree.operator
+    return f"{head}({','.join(map(spelling, tree.parts))})"

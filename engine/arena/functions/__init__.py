@@ -15,4 +15,6 @@ def arena_of(frame: Frame) -> "Arena":
 
 
 def own_positions(frame: Frame) -> Floats:
-    return arena_of(frame).agents.position[frame.rows] if frame.at is None else frame.at.copy()
+    if frame.at is not None:
+        return frame.at.copy()
+    return arena_of(frame).agents.position.take(frame.rows, axis=0)  # Far quicker than indexing.

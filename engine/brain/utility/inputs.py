@@ -1,11 +1,12 @@
 """Measuring what options ask for. Whatever several of them ask for is measured once."""
 
 from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
 
 from ....model.considerations import source_of
-from ....model.expressions.typed import calls_in
+from ....model.expressions.typed import calls_in, draws, spelling
 from ....model.work import Consideration, Option
 from ...arrays import Floats, Ints
 from ..compiler import Compiler
@@ -20,11 +21,12 @@ class Input:
     per_target: bool
 
     @staticmethod
-    def of(expression: Expression, text: str) -> "Input":
-        functions = [call.function for call in calls_in(expression.tree)]
-        draws = any(function.group == "Chance" for function in functions)
-        aimed = any(function.name == "target" for function in functions)
-        return Input(expression, expression.site.key if draws else text.strip(), draws or aimed)
+    def of(expression: Expression) -> "Input":
+        tree = expression.tree
+        if draws(tree):
+            return Input(expression, expression.site.key, per_target=True)
+        aimed = any(call.function.name == "target" for call in calls_in(tree))
+        return Input(expression, spelling(tree), aimed)
 
 
 class Asking:
@@ -36,13 +38,10 @@ class Asking:
             source_of(compiler.project, one) for one in option.considerations
         ]
         measures = [compiler(source).get("input") for source in self.sources]
-        self.inputs = [
-            Input.of(e, s.input) for e, s in zip(measures, self.sources, strict=True) if e
-        ]
+        self.inputs = [Input.of(measure) for measure in measures if measure]
         self.usable = parts.sound and not option.muted and len(self.inputs) == len(self.sources)
         self.targets, self.condition = (
-            Input.of(parts[name], getattr(option, name)) if parts.get(name) else None
-            for name in ("targets", "condition")
+            Input.of(parts[name]) if parts.get(name) else None for name in ("targets", "condition")
         )
         self.cheap = [n for n, one in enumerate(self.inputs) if not one.expression.dear]
         self.dear = [n for n, one in enumerate(self.inputs) if one.expression.dear]
@@ -58,12 +57,13 @@ class _Pool:
     at: Floats | None
     whole: dict[object, Floats] = field(default_factory=dict)
     partial: dict[object, Floats] = field(default_factory=dict)  # NaN where not yet measured
+    calls: dict[str, Any] = field(default_factory=dict)  # the parts of inputs, such as a position
 
     def measure(self, asked: Input, only: Ints | None) -> Floats:
         if asked.key in self.whole:
             return self.whole[asked.key]
         if only is None and asked.key not in self.partial:
-            values: Floats = asked.expression(self.rows, self.target, at=self.at)
+            values: Floats = asked.expression(self.rows, self.target, at=self.at, known=self.calls)
             self.whole[asked.key] = values
             return values
         if asked.key not in self.partial:

@@ -6,7 +6,7 @@ from ....model.curves import formula, through
 from ...kernel import kernel
 from . import loops
 
-for _helper in (formula, through, loops.clamped):
+for _helper in (formula, through, loops.clamped, loops.heights):
     register_jitable(error_model="numpy", forceinline=True)(_helper)
 
-weigh, select = kernel(loops.weigh), kernel(loops.select)
+respond, select = kernel(loops.respond), kernel(loops.select)

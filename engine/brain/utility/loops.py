@@ -4,71 +4,63 @@ They are plain Python, which `kernels` compiles. One what-if is quick enough wit
 so need not wait for numba.
 """
 
-import math
-
 import numpy as np
 
-from ....model.curves import FLAT, POINTS, formula, through
+from ....model.curves import FLAT, LINEAR, POINTS, STEP, formula, through
 from ...arrays import Floats, Ints
 
 # The columns of a table of settings.
 LOW, HIGH, SLOPE, EXPONENT, X_SHIFT, Y_SHIFT, KIND, BACKWARDS, EXACT, FIRST, LAST = range(11)
 
 
-def weigh(
-    settings: Floats,
-    knots: Floats,
-    rows: Ints,
-    owner: Ints,
-    raw: Floats,
-    per_target: bool,
-    make_up: float,
-    score: Floats,
-    detail: Floats,
-) -> None:
-    """Multiply one consideration into the candidates' scores.
+def respond(settings: Floats, knots: Floats, agents: Ints, raw: Floats, make_up: float) -> Floats:
+    """The steps from inputs to factors, as three rows: normalised, response and factor.
 
-    `settings` has one row for all, or one for each agent. `raw` has a value for each candidate,
-    or else for each owner. If `detail` has rows, they get the steps from input to factor.
+    `settings` has one row for all; or one for each agent, and `agents` says whose each input is.
     """
-    start = 0
-    while start < len(score):
-        stop, own = len(score), 0
+    steps, start = np.empty((3, len(raw))), 0
+    while start < len(raw):
+        stop, own = len(raw), 0
         if len(settings) > 1:
-            stop, own = start + 1, rows[owner[start]]
-            while stop < len(score) and rows[owner[stop]] == own:
+            stop, own = start + 1, agents[start]
+            while stop < len(raw) and agents[stop] == own:
                 stop += 1
+        # Each step is a loop of its own, so that the simple ones run several lanes at a time.
+        values, xs = raw[start:stop], steps[0, start:stop]
+        ys, factors = steps[1, start:stop], steps[2, start:stop]
         low, span = settings[own, LOW], settings[own, HIGH] - settings[own, LOW]
-        m, k = settings[own, SLOPE], settings[own, EXPONENT]
-        c, b = settings[own, X_SHIFT], settings[own, Y_SHIFT]
-        kind, backwards = int(settings[own, KIND]), settings[own, BACKWARDS] != 0
-        first, last = int(settings[own, FIRST]), int(settings[own, LAST])
-        bottom, height = 0.0, 1.0
+        for i in range(len(xs)):
+            xs[i] = clamped((values[i] - low) / span) if span else 1.0 * (values[i] >= low)
+        heights(settings[own], knots, xs, ys)
         if settings[own, EXACT]:
-            if kind == POINTS:
-                left, right = through(knots, first, last, 0.0), through(knots, first, last, 1.0)
-            else:
-                left, right = formula(kind, m, k, c, b, 0.0), formula(kind, m, k, c, b, 1.0)
-            left, right = clamped(left), clamped(right)
+            ends = np.empty(2)
+            heights(settings[own], knots, np.arange(2.0), ends)
+            left, right = clamped(ends[0]), clamped(ends[1])
             if abs(right - left) > FLAT:
-                bottom, height = min(left, right), abs(right - left)
-        seen, x, y, factor = math.nan, 0.0, 0.0, 0.0
-        for i in range(start, stop):
-            value = raw[i] if per_target else raw[owner[i]]
-            if value != seen:
-                seen = value
-                x = clamped((value - low) / span) if span else 1.0 * (value >= low)
-                if kind == POINTS:
-                    y = clamped(through(knots, first, last, x))
-                else:
-                    y = clamped(formula(kind, m, k, c, b, 1 - x if backwards else x))
-                if height != 1:
-                    y = clamped((y - bottom) / height)
-                factor = y + (1 - y) * make_up * y
-            score[i] *= factor
-            if len(detail):
-                detail[i, 0], detail[i, 1], detail[i, 2] = x, y, factor
+                for i in range(len(ys)):
+                    ys[i] = (clamped(ys[i]) - min(left, right)) / abs(right - left)
+        for i in range(len(ys)):
+            ys[i] = y = clamped(ys[i])
+            factors[i] = y + (1 - y) * make_up * y
         start = stop
+    return steps
+
+
+def heights(own: Floats, knots: Floats, xs: Floats, ys: Floats) -> None:
+    kind, m, k, c, b = int(own[KIND]), own[SLOPE], own[EXPONENT], own[X_SHIFT], own[Y_SHIFT]
+    first, last, backwards = int(own[FIRST]), int(own[LAST]), own[BACKWARDS] != 0
+    if kind == POINTS:
+        for i in range(len(xs)):
+            ys[i] = through(knots, first, last, xs[i])
+    elif kind == LINEAR:  # With the kind spelled out, these two compile to a few instructions.
+        for i in range(len(xs)):
+            ys[i] = formula(LINEAR, m, k, c, b, xs[i])
+    elif kind == STEP:
+        for i in range(len(xs)):
+            ys[i] = formula(STEP, m, k, c, b, xs[i])
+    else:
+        for i in range(len(xs)):
+            ys[i] = formula(kind, m, k, c, b, 1 - xs[i] if backwards else xs[i])
 
 
 def clamped(value: float) -> float:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import cache
 from types import ModuleType
 from typing import NamedTuple
 
@@ -13,10 +14,11 @@ from ...arrays import Bools, Floats, Ints
 from . import loops
 
 NO_DRAWS = np.empty(0)
-_NO_DETAIL = np.empty((0, 3))
+_ALL = slice(None)
 _FALLBACK_RANK = -(10**6)
 
 
+@cache
 def inner_loops(compiled: bool) -> ModuleType:
     if compiled:
         from . import kernels  # numba
@@ -45,7 +47,7 @@ class Response(NamedTuple):
 
 
 class Reading(NamedTuple):
-    """An input's values, for each candidate or else for each owner; NaN where not measured."""
+    """An input's values, for each candidate, each owner or all alike; NaN where not measured."""
 
     raw: Floats
     per_target: bool
@@ -104,27 +106,23 @@ class Sheet:
         return shares[self.utility.selection]
 
     def weigh(
-        self, some: Candidates, number: int, reading: Reading, only: Ints | None = None
+        self, some: Candidates, number: int, reading: Reading, only: Ints | slice = _ALL
     ) -> None:
         """Multiply a consideration into an option's candidates, or into `only` some of them."""
-        some.readings[number], score = reading, self.score[some.span]
-        if only is None:
-            self._weigh(some, number, some.owner, reading.raw, score, _NO_DETAIL)
+        some.readings[number], owner = reading, some.owner[only]
+        if reading.per_target:
+            factors = self._respond(some, number, reading.raw[only], owner)[2]
         else:
-            raw, part = reading.raw[only] if reading.per_target else reading.raw, score[only]
-            self._weigh(some, number, some.owner[only], raw, part, _NO_DETAIL)
-            score[only] = part
+            factors = self._respond(some, number, reading.raw, _ALL)[2]
+            factors = factors.take(owner) if len(factors) > 1 else factors
+        self.score[some.span][only] *= factors
 
     def steps(self, some: Candidates, number: int, part: slice) -> Floats:
         """What `weigh` went through: input, normalised, response and factor, for each of `part`."""
-        reading, owner = some.readings[number], some.owner[part]
-        raw, detail = (
-            reading.raw[part] if reading.per_target else reading.raw,
-            np.empty((len(owner), 3)),
-        )
+        (raw, per_target), owner = some.readings[number], some.owner[part]
+        raw = raw[part] if per_target else np.broadcast_to(raw, len(self.rows))[owner]
         with np.errstate(over="ignore"):
-            self._weigh(some, number, owner, raw, np.ones(len(owner)), detail)
-        return np.column_stack([raw if reading.per_target else raw[owner], detail])
+            return np.vstack([raw, self._respond(some, number, raw, owner)]).T
 
     def select(self, draws: Floats = NO_DRAWS, score: Floats | None = None) -> Ints:
         """Each row's winner; with no draws, its best."""
@@ -144,11 +142,9 @@ class Sheet:
             np.maximum.at(column, some.owner, self.score[some.span])
         return best.T
 
-    def _weigh(
-        self, some: Candidates, number: int, owner: Ints, raw: Floats, score: Floats, detail: Floats
-    ) -> None:
+    def _respond(self, some: Candidates, number: int, raw: Floats, owner: Ints | slice) -> Floats:
         make_up = 1 - 1 / len(some.responses) if self.utility.compensation else 0.0
-        per_target = some.readings[number].per_target
-        inner_loops(self.compiled).weigh(
-            *some.responses[number], self.rows, owner, raw, per_target, make_up, score, detail
-        )
+        settings, knots = some.responses[number]
+        agents = self.rows[owner] if len(settings) > 1 else self.rows
+        steps: Floats = inner_loops(self.compiled).respond(settings, knots, agents, raw, make_up)
+        return steps

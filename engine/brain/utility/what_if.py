@@ -20,14 +20,16 @@ def supposed(
 ) -> list[Candidates]:
     """`size` situations, in which each option has one target or none. Yes is 1 and no is 0."""
     everyone, nobody = np.arange(size), np.full(size, NOBODY)
-    columns = {question: np.full(size, value, np.float64) for question, value in answers.items()}
+    columns = {
+        question: np.array(value, np.float64, ndmin=1) for question, value in answers.items()
+    }
     found = []
     for option in utility.options:
         has_target = not option.targets.strip() or columns[targets_of(option)].all()
         present = slice(size if has_target and not option.muted else 0)
         some = Candidates(option, everyone[present], nobody[present])
         if option.condition.strip():
-            some.allowed = columns[condition_of(option)][present] != 0
+            some.allowed = np.broadcast_to(columns[condition_of(option)] != 0, size)[present]
         for number, consideration in enumerate(option.considerations):
             question = input_of(option, source_of(project, consideration))
             some.readings[number] = Reading(columns[question], per_target=False)
