@@ -7,7 +7,16 @@ from typing import Any
 import numpy as np
 
 from ...model.base import Type
-from ...model.expressions.typed import Call, Constant, Operation, Read, Typed, calls_in, draws, spelling
+from ...model.expressions.typed import (
+    Call,
+    Constant,
+    Operation,
+    Read,
+    Typed,
+    calls_in,
+    draws,
+    spelling,
+)
 from ..arrays import Column, Floats, Ints
 from ..table import Field
 from .frame import Frame, Site
