@@ -4,13 +4,17 @@ Widths are estimates for a wide typeface, so that a chart is laid out alike on e
 Whoever draws the text shortens it if the real font needs more.
 """
 
+import re
 import unicodedata
 from functools import lru_cache
 from typing import NamedTuple
 
+from ..base import Node
+from ..catalogue import Catalogue
 from ..charts import State, Transition
 from ..project import Project
 from ..wording import label, name_of, trigger_of
+from ..work import Activity, Sequence
 from .rects import GRID, rounded_up
 
 TITLE_SIZE, TEXT_SIZE = 13, 11  # font sizes
@@ -18,8 +22,8 @@ TITLE_HEIGHT, LINE_HEIGHT, LABEL_LINE_HEIGHT = 28, 16, 14
 INSET, ICON_WIDTH, PRIORITY_WIDTH = 10, 16, 16
 ANY_STATE = "Any state"
 
-_MOST_LINE_WIDTH, _MOST_TITLE_WIDTH, _MOST_LABEL_WIDTH = 190, 300, 150
-_MOST_LABEL_LINES = 3
+_MOST_LINE_WIDTH, _MOST_TITLE_WIDTH, _MOST_LABEL_WIDTH = 200, 300, 176
+_MOST_LABEL_LINES = 4
 _EMS = {
     **dict.fromkeys(" .,:;'|ijlI/", 0.32),
     **dict.fromkeys('ftr()[]-!"', 0.41),
@@ -41,6 +45,7 @@ class Caption(NamedTuple):
     lines: tuple[Line, ...]
     width: float
     height: float
+    full_width: float  # what it takes where there is room not to shorten it
 
 
 class Label(NamedTuple):
@@ -67,10 +72,24 @@ def one_line(text: str) -> str:
     return " ".join(text[:400].split())
 
 
-def caption_of(project: Project, state: State, is_root: bool = False) -> Caption:
+def doing(project: Project, work: Node, catalogue: Catalogue) -> str:
+    """Work in words. An activity is told by its first setting, which says what it is aimed at."""
+    if isinstance(work, Sequence) and work.steps:
+        return ", then ".join(doing(project, step, catalogue) for step in work.steps)
+    if not (isinstance(work, Activity) and (kind := catalogue.activities.get(work.activity))):
+        return label(project, work)
+    for param in kind.params[:1]:
+        if text := work.arguments.get(param.name, "").strip() or param.default:
+            return f"{kind.label}: {text} {param.unit}".strip()
+    return kind.label
+
+
+def caption_of(project: Project, state: State, is_root: bool, catalogue: Catalogue) -> Caption:
     title = ANY_STATE if is_root else one_line(state.name) or "State"
     kind = "random" if state.kind == "state" and state.start == "random" else state.kind
-    lines = tuple(line._replace(text=one_line(line.text)) for line in _lines(project, state))
+    lines = tuple(
+        line._replace(text=one_line(line.text)) for line in _lines(project, state, catalogue)
+    )
     has_icon, has_fold = is_root or kind != "state", bool(state.states) and not is_root
     widths = [ICON_WIDTH + min(text_width(line.text), _MOST_LINE_WIDTH) for line in lines]
     title_width = min(1.13 * text_width(title, TITLE_SIZE), _MOST_TITLE_WIDTH)  # It is bold.
@@ -81,13 +100,14 @@ def caption_of(project: Project, state: State, is_root: bool = False) -> Caption
         lines,
         rounded_up(max(*widths, 80) + 2 * INSET, 2 * GRID),
         rounded_up(TITLE_HEIGHT + LINE_HEIGHT * len(lines) + (4 if lines else 0)),
+        rounded_up(max([*widths, *(ICON_WIDTH + text_width(one.text) for one in lines)]) + INSET),
     )
 
 
-def _lines(project: Project, state: State) -> list[Line]:
+def _lines(project: Project, state: State, catalogue: Catalogue) -> list[Line]:
     lines = []
     if state.work and state.applies("work"):
-        lines.append(Line(state.work.kind, label(project, state.work), state.work.id))
+        lines.append(Line(state.work.kind, doing(project, state.work, catalogue), state.work.id))
     if state.sub_chart and state.applies("sub_chart"):
         lines.append(Line("chart", name_of(project, state.sub_chart), state.sub_chart))
     if not state.is_history:
@@ -128,7 +148,7 @@ def _label(trigger: str, priority: int, words: str, actions: str) -> Label:
 
 def _wrapped(text: str) -> tuple[str, ...]:
     lines: list[str] = []
-    for word in text.split():
+    for word in re.split(r" (?!s\b)", text):  # A unit stays with its number.
         longer = f"{lines[-1]} {word}" if lines else word
         if lines and (len(lines) == _MOST_LABEL_LINES or text_width(longer) <= _MOST_LABEL_WIDTH):
             lines[-1] = longer

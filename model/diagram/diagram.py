@@ -6,8 +6,11 @@ from typing import NamedTuple
 
 from ..base import Point
 from ..brains import Brain
+from ..catalogue import Catalogue
 from ..charts import State, Transition
 from ..project import Project
+from ..tree import every, get
+from ..work import Enter
 from .captions import Caption, Label, label_of
 from .layout import TOP, Layout, initial_ids
 from .rects import Rect, around, snapped
@@ -21,7 +24,7 @@ class Shape(NamedTuple):
     rect: Rect
     caption: Caption
     is_open: bool  # whether states are shown inside it
-    is_initial: bool
+    way_in: str  # how its parent comes to it: "initial", "random", a kind of decider, or ""
     is_region: bool  # whether its parent is parallel
 
     @property
@@ -40,7 +43,7 @@ class Shape(NamedTuple):
 
     @property
     def marker(self) -> Rect:
-        """Where the initial marker stands, if it has one."""
+        """Where the mark of its way in stands."""
         return Rect(self.rect.x - 20, self.rect.y - 10, 20, 20)
 
 
@@ -64,6 +67,10 @@ class Diagram:
     @property
     def bounds(self) -> Rect:
         return around([*(shape.rect for shape in self.shapes.values()), *self.notes.values()])
+
+    def after(self, project: Project) -> "Diagram":
+        """The same chart in an edited project."""
+        return diagram_of(project, get(project, self.brain.id, Brain), self.layout.catalogue)
 
     def shape_for(self, state_id: str) -> Shape | None:
         """The state's shape, or that of the collapsed state that hides it."""
@@ -114,10 +121,10 @@ def can_hold(brain: Brain, state: State) -> bool:
     return state is not brain.chart and state.kind in ("state", "parallel")
 
 
-def diagram_of(project: Project, brain: Brain) -> Diagram:
-    layout = Layout(project, brain)
+def diagram_of(project: Project, brain: Brain, catalogue: Catalogue) -> Diagram:
+    layout = Layout(project, brain, catalogue)
     shapes: dict[str, Shape] = {}
-    initial = {one for state in layout.states.values() for one in initial_ids(state)}
+    ways_in = {one: way for state in layout.states.values() for one, way in _ways_in(state).items()}
 
     def add(line: tuple[str, ...], left: float, top: float) -> None:
         parallel = layout.states.get(line[-1], brain.chart).kind == "parallel"
@@ -126,7 +133,7 @@ def diagram_of(project: Project, brain: Brain) -> Diagram:
             is_region = parallel and state is not brain.chart and not state.is_history
             caption = layout.captions[state.id]
             shapes[state.id] = Shape(
-                state, line, rect, caption, is_open, state.id in initial, is_region
+                state, line, rect, caption, is_open, ways_in.get(state.id, ""), is_region
             )
             if is_open:
                 add((*line, state.id), rect.x, rect.y)
@@ -136,6 +143,16 @@ def diagram_of(project: Project, brain: Brain) -> Diagram:
     for state in layout.states.values():
         diagram.links.update((link.key, link) for link in _links(project, diagram, state))
     return diagram
+
+
+def _ways_in(state: State) -> dict[str, str]:
+    ways = dict.fromkeys(initial_ids(state), "initial")
+    if state.states and state.kind == "state":
+        if state.start == "random":
+            ways = {one.id: "random" for one in state.states if one.weight and not one.is_history}
+        if state.work:
+            ways |= {enter.state: state.work.kind for enter in every(state.work, Enter)}
+    return ways
 
 
 def _links(project: Project, diagram: Diagram, state: State) -> Iterable[Link]:

@@ -1,7 +1,6 @@
 """Finding each arrow's label a place on its line where it covers nothing."""
 
 from collections.abc import Iterable
-from typing import Protocol
 
 import numpy as np
 
@@ -10,14 +9,9 @@ from .diagram import Diagram, Link, LinkKey
 from .rects import Rect, around, between
 
 # What it costs to cover each sort of thing, against a unit of distance from the best place.
-_TEXT, _TIP, _LINE, _BORDER = 5000.0, 900.0, 130.0, 160.0
+_TEXT, _TIP, _LINE, _BORDER, _WANTED = 5000.0, 900.0, 200.0, 160.0, 25.0
 _MOST_SPOTS = 60
 _LOOSE = (16, 32, 48, 72, 100, 140)  # how far from its line a label may stand, if it has to
-
-
-class _Labelled(Protocol):
-    @property
-    def label(self) -> Rect: ...
 
 
 class LabelPlacer:
@@ -26,25 +20,30 @@ class LabelPlacer:
         diagram: Diagram,
         pieces: dict[LinkKey, list[Rect]],
         tips: Iterable[Point],
-        placed: Iterable[_Labelled],
+        placed: Iterable[Rect],
+        wanted: dict[LinkKey, Rect],
     ) -> None:
+        """`wanted` is where each label that is still to come would probably like to be."""
         self._diagram = diagram
         self._numbers = {key: number for number, key in enumerate(pieces)}
-        rows = [(*arrow.label, 2, _TEXT, -1) for arrow in placed]  # rect, margin, cost, owner
+        self._rows = {key: row for row, key in enumerate(wanted)}
+        # Each row is a rectangle, its margin, the cost of covering it, and the arrow it is part of.
+        rows: list[tuple[float, ...]] = []
+        rows += [(*rect, 2, _WANTED, self._numbers[key]) for key, rect in wanted.items()]
+        rows += [(*rect, 2, _TEXT, -1) for rect in placed]
         rows += [(*tip, 0, 0, 9, _TIP, -1) for tip in tips]
         rows += [(*rect, 2, _TEXT, -1) for rect in diagram.notes.values()]
         for number, drawn in enumerate(pieces.values()):
             rows += [(*piece, 1, _LINE, number) for piece in drawn]
         for shape in diagram.shapes.values():
             rows.append((*shape.header, 3, _TEXT, -1))
-            if shape.is_initial:
+            if shape.way_in:
                 rows.append((*shape.marker, 0, _TIP, -1))
             if shape.is_open:
                 x, y, width, height = shape.rect
                 sides = (x, y, 0, height), (x + width, y, 0, height), (x, y + height, width, 0)
                 rows += [(*side, 3, _BORDER, -1) for side in sides]
-        self._count = len(rows)
-        table = np.array(rows + [(0,) * 7] * len(pieces), float)
+        table = np.array(rows, float)
         self._low = table[:, :2] - table[:, 4:5]
         self._high = table[:, :2] + table[:, 2:4] + table[:, 4:5]
         self._costs, self._owners = table[:, 5], table[:, 6]
@@ -56,7 +55,10 @@ class LabelPlacer:
         normals = np.where(upright[:, None], (1.0, 0.0), (0.0, 1.0))
         # Off centre, an upright line runs through the label's end, a level one along its edge.
         touching = np.where(upright, size[0] / 2 - 12, size[1] / 2)[:, None] * normals
-        shifts = [(0 * normals, 0.0), (touching, 35.0), (-touching, 35.0)]
+        shifts = [(0 * normals, 0.0), (touching, 18.0), (-touching, 18.0)]
+        if upright.any():
+            halfway = np.where(upright[:, None], touching / 2, touching)
+            shifts += [(halfway, 12.0), (-halfway, 12.0)]
         area = around([between(points[0], point) for point in points])
         best = self._best(link, spots, costs, shifts, size, area.grown(size[0]))
         if best[0] >= _TIP:
@@ -66,10 +68,9 @@ class LabelPlacer:
             best = self._best(
                 link, spots, costs, shifts, size, area.grown(size[0] + _LOOSE[-1] + 20)
             )
-        _, corner, anchor = best
-        self._low[self._count], self._high[self._count] = corner - 2, corner + size + 2
-        self._costs[self._count], self._owners[self._count] = _TEXT, -1
-        self._count += 1
+        (_, corner, anchor), row = best, self._rows[link.key]
+        self._low[row], self._high[row] = corner - 2, corner + size + 2
+        self._costs[row], self._owners[row] = _TEXT, -1
         x, y = anchor.tolist()
         return Rect(*corner.tolist(), *size.tolist()), (x, y)
 
@@ -85,9 +86,12 @@ class LabelPlacer:
         along = np.arange(wanted % stride, max(length, stride), stride)
         spots = np.column_stack([np.interp(along, marks, points[:, axis]) for axis in (0, 1)])
         piece = np.clip(np.searchsorted(marks, along) - 1, 0, len(steps) - 1)
-        costs = np.minimum(np.abs(along - wanted) * 0.4, 60 + np.abs(along - wanted) * 0.05)
+        costs = np.minimum(np.abs(along - wanted) * 0.9, 60 + np.abs(along - wanted) * 0.05)
         for bend in self._diagram.bends_of(link)[:1]:
             costs = np.abs(spots - bend).sum(axis=1) * 0.4
+        half = np.array([link.label.width, link.label.height]) / 2 + 12
+        for corner in points[1:-1] if link.source != link.target and not link.bends else ():
+            costs += 40 * (np.abs(spots - corner) < half).all(axis=1)  # A turn should be seen.
         return spots, steps[piece, 0] == 0, costs
 
     def _best(
@@ -99,10 +103,10 @@ class LabelPlacer:
         size: np.ndarray,
         area: Rect,
     ) -> tuple[float, np.ndarray, np.ndarray]:
-        low, high = self._low[: self._count], self._high[: self._count]
+        low, high = self._low, self._high
         near = (low[:, 0] < area.right) & (high[:, 0] > area.x)
         near &= (low[:, 1] < area.bottom) & (high[:, 1] > area.y)
-        near &= self._owners[: self._count] != self._numbers[link.key]
+        near &= self._owners != self._numbers[link.key]
         low, high = low[near], high[near]
         corners = np.concatenate([spots + shift for shift, _ in shifts]) - size / 2
         totals = np.concatenate([costs + extra for _, extra in shifts])
@@ -112,6 +116,6 @@ class LabelPlacer:
             for axis in (0, 1)
         )
         covered = np.where((wide > 0) & (tall > 0), 1 + wide * tall / 400, 0)
-        totals += covered @ self._costs[: self._count][near]
+        totals += covered @ self._costs[near]
         best = int(np.argmin(totals))
         return float(totals[best]), corners[best], spots[best % len(spots)]

@@ -5,22 +5,23 @@ The libraries for this either know no box or label sizes or are under the GPL.
 
 import math
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable
 from functools import lru_cache
-from itertools import accumulate, combinations, pairwise
-from statistics import fmean
+from itertools import accumulate, pairwise, product, starmap
+from statistics import fmean, median_low
 from typing import NamedTuple
 
 import networkx as nx
 
-from .rects import Rect, around, rounded_up, snapped
+from .ordering import Order, rankings
+from .rects import Rect, around, between, rounded_up, snapped
 
 Size = tuple[float, float]
 Places = dict[int, Rect]
 
 GAP = 40  # between boxes
 _LABEL_MARGIN = 56  # what an arrow needs beyond its label
-_ASPECT = 1.45  # the shape aimed at: width over height
+_TANGLE = 2.5  # how much larger a drawing may be to save each arrow a crossing
 
 
 class Edge(NamedTuple):
@@ -29,174 +30,136 @@ class Edge(NamedTuple):
     label: Size
 
 
-@lru_cache(maxsize=512)
-def layered(sizes: tuple[Size, ...], edges: tuple[Edge, ...]) -> tuple[tuple[Rect, ...], Rect]:
-    """A place for each box, and the room taken from (0, 0). The first box leads the flow."""
-    graph: nx.DiGraph[int] = nx.DiGraph()
+class Drawn(NamedTuple):
+    places: Places
+    room: Rect  # with the labels
+    busy: list[Rect]  # boxes, labels, and where arrows are likely to run
+    strain: float  # the mean length of the arrows
+    tangles: float  # crossings for each arrow
+
+    def badness(self, aspect: float) -> float:
+        return (_bulk(self.room, aspect) + 2 * self.strain) * (1 + _TANGLE * self.tangles)
+
+    def moved(self, dx: float, dy: float) -> "Drawn":
+        places = {box: place.moved(dx, dy) for box, place in self.places.items()}
+        busy = [rect.moved(dx, dy) for rect in self.busy]
+        return self._replace(places=places, room=self.room.moved(dx, dy), busy=busy)
+
+
+@lru_cache(maxsize=2048)
+def layered(sizes: tuple[Size, ...], edges: tuple[Edge, ...], aspect: float) -> Drawn:
+    """Boxes on the grid from (0, 0), in about this ratio of width to height. The first leads."""
+    parts = [min(tries, key=lambda one: one.badness(aspect)) for tries in _tries(sizes, edges)]
+    parts = _packed(parts, aspect)
+    places = {
+        box: Rect(snapped(place.x), snapped(place.y), *sizes[box])
+        for part in parts
+        for box, place in part.places.items()
+    }
+    room = around([*(part.room for part in parts), *places.values()])
+    room = Rect(0, 0, rounded_up(room.right), rounded_up(room.bottom))
+    strain, tangles = max(part.strain for part in parts), max(part.tangles for part in parts)
+    return Drawn(places, room, [], strain, tangles)
+
+
+@lru_cache(maxsize=1024)
+def _tries(sizes: tuple[Size, ...], edges: tuple[Edge, ...]) -> list[list[Drawn]]:
+    """Several drawings of each connected part."""
+    graph: nx.Graph[int] = nx.Graph()
     graph.add_nodes_from(range(len(sizes)))
     graph.add_edges_from(edge[:2] for edge in edges)
     parts = []
-    for members in sorted(nx.weakly_connected_components(graph), key=min):
+    for members in sorted(nx.connected_components(graph), key=min):
         inner = [edge for edge in edges if edge.source in members]
-        tries = (
-            _Layers(ranks, sizes, inner, downward).places()
-            for ranks in _rankings(sorted(members), inner)
-            for downward in (False, True)
-        )
-        parts.append(min(tries, key=lambda tried: _badness(*tried, inner)))
-    places, room = _packed(parts)
-    room = around([room, *places.values()])
-    room = Rect(0, 0, rounded_up(room.width), rounded_up(room.height))
-    return tuple(places[box] for box in range(len(sizes))), room
+        pairs = [(edge.source, edge.target) for edge in inner]
+        orders = [Order(ranks, pairs) for ranks in rankings(sorted(members), pairs)]
+        ways = product(orders, (False, True), (False, True))
+        parts.append([_drawn(order, sizes, inner, *way) for order, *way in ways])
+    return parts
 
 
-def _rankings(members: list[int], edges: list[Edge]) -> Iterator[dict[int, int]]:
-    """Ways to put the boxes in layers, from the deepest to the most compact."""
-    graph: nx.DiGraph[int] = nx.DiGraph()
-    graph.add_nodes_from(members)
-    graph.add_edges_from(edge[:2] for edge in edges)
-    yield dict(nx.single_source_shortest_path_length(graph.to_undirected(), members[0]))
-    if not 2 < len(members) <= 60:  # Past that, only the compact one is ever worth its time.
-        return
-    # Turning the arrows that lead back in a depth-first search leaves no cycle.
-    finished = {box: at for at, box in enumerate(nx.dfs_postorder_nodes(graph))}
-    forward = nx.DiGraph([sorted(pair, key=lambda box: -finished[box]) for pair in graph.edges])
-    ranks = {box: n for n, layer in enumerate(nx.topological_generations(forward)) for box in layer}
-    yield ranks
-    # A long chain reads better folded: two or three of its steps to a layer.
-    for fold in (2, 3):
-        if max(ranks.values()) >= fold:
-            yield {box: rank // fold for box, rank in ranks.items()}
+def _drawn(
+    order: Order, sizes: tuple[Size, ...], edges: list[Edge], downward: bool, in_line: bool
+) -> Drawn:
+    def turned(size: Size) -> Size:
+        """From width and height to along the flow and across it, or back."""
+        return (size[1], size[0]) if downward else size
 
+    size: dict[int, Size] = {item: (0, 4) for layer in order.layers for item in layer}
+    size |= {box: turned(sizes[box]) for box in order.ranks}
+    between_boxes: dict[frozenset[int], Size] = {}
+    for pair, bundle in order.bundles.items():
+        alongs, acrosses = zip(*(turned(edges[number].label) for number in bundle), strict=True)
+        if pair in order.labels:
+            size[order.labels[pair]] = max(alongs), sum(acrosses) + 10 * (len(bundle) - 1)
+        else:
+            between_boxes[frozenset(pair)] = sum(alongs) + 10 * len(bundle), max(acrosses)
 
-class _Layers:
-    """Boxes stand in the even layers. Labels, and arrows that pass, get stand-ins between."""
-
-    def __init__(
-        self, ranks: dict[int, int], sizes: tuple[Size, ...], edges: list[Edge], downward: bool
-    ) -> None:
-        self.downward, self.boxes = downward, set(ranks)
-        self.layers: list[list[int]] = [[] for _ in range(2 * max(ranks.values()) + 1)]
-        self.size = {box: self._turned(sizes[box]) for box in ranks}  # along the flow, and across
-        self.linked: dict[int, list[int]] = defaultdict(list)  # to the layers on either side
-        self.beside: dict[int, dict[int, Size]] = defaultdict(dict)  # in one layer, with the label
-        for box in sorted(ranks):
-            self.layers[2 * ranks[box]].append(box)
-        bundles: dict[tuple[int, int], list[Size]] = defaultdict(list)
-        for edge in edges:
-            first, last = sorted(edge[:2], key=lambda box: (ranks[box], box))
-            bundles[first, last].append(self._turned(edge.label))
-        for (first, last), labels in bundles.items():
-            alongs, acrosses = zip(*labels, strict=True)
-            if ranks[first] == ranks[last]:
-                room = (sum(alongs) + 10 * len(labels), max(acrosses))
-                self.beside[first][last] = self.beside[last][first] = room
-            else:
-                room = (max(alongs), sum(acrosses) + 10 * (len(labels) - 1))
-                self._chain(first, last, range(2 * ranks[first] + 1, 2 * ranks[last]), room)
-
-    def _turned(self, size: Size) -> Size:
-        return (size[1], size[0]) if self.downward else size
-
-    def _chain(self, first: int, last: int, layers: range, label: Size) -> None:
-        chain = [first]
-        for layer in layers:
-            stand_in = -len(self.size)
-            self.size[stand_in] = label if layer == layers[0] else (0, 4)
-            self.layers[layer].append(stand_in)
-            chain.append(stand_in)
-        for one, other in pairwise([*chain, last]):
-            self.linked[one].append(other)
-            self.linked[other].append(one)
-
-    def places(self) -> tuple[Places, Rect, int]:
-        """The boxes, the room taken with the labels, and how many arrows cross or go round."""
-        tangles = self._untangle()
-        across = self._align()
-        places, along = {}, 0.0
-        for number, layer in enumerate(self.layers):
-            depth = max((self.size[item][0] for item in layer), default=0)
-            if number % 2:
-                depth += _LABEL_MARGIN + 8 * min(max(len(layer) - 2, 0), 10)
-            else:
-                depth = max([depth, *(r[0] for box in layer for r in self.beside[box].values())])
-            for item in layer:
-                length, breadth = self.size[item]
-                corner = self._turned((along + (depth - length) / 2, across[item] - breadth / 2))
-                places[item] = Rect(*corner, *self._turned((length, breadth)))
-            along += depth
-        return {box: places[box] for box in self.boxes}, around(places.values()), tangles
-
-    def _untangle(self) -> int:
-        """Order each layer by the mean position of the neighbours, and keep the best sweep."""
-        best, fewest = self.layers, math.inf
-        for sweep in range(6):
-            layers = self.layers = [list(layer) for layer in self.layers]
-            layers[0] = self._paired(layers[0])
-            for fixed, free in pairwise(layers[:: -1 if sweep % 2 else 1]):
-                at = {item: n / len(fixed) for n, item in enumerate(fixed)}
-                mean = {
-                    item: fmean([at[o] for o in self.linked[item] if o in at] or [n / len(free)])
-                    for n, item in enumerate(free)
-                }
-                free[:] = self._paired(sorted(free, key=mean.__getitem__))
-            if (tangles := self._tangles()) < fewest:
-                best, fewest = layers, tangles
-            if not fewest:
-                break
-        self.layers = best
-        return int(fewest)
-
-    def _paired(self, layer: list[int]) -> list[int]:
-        """The same order, except that boxes joined within the layer are brought side by side."""
-        waiting, paired = list(layer), []
-        while waiting:
-            item: int | None = next(
-                (o for o in waiting[:3] if sum(n in waiting for n in self.beside[o]) < 2),
-                waiting[0],
-            )
-            while item is not None:
-                waiting.remove(item)
-                paired.append(item)
-                item = next((o for o in waiting if o in self.beside[item]), None)
-        return paired
-
-    def _tangles(self) -> int:
-        at = {item: n for layer in self.layers for n, item in enumerate(layer)}
-        count = sum(abs(at[a] - at[b]) > 1 for a in self.boxes for b in self.beside[a] if a < b)
-        for upper, lower in pairwise(self.layers):
-            below = set(lower)
-            lines = [(at[a], at[b]) for a in upper for b in self.linked[a] if b in below]
-            count += sum((a - c) * (b - d) < 0 for (a, b), (c, d) in combinations(lines, 2))
-        return count
-
-    def _align(self) -> dict[int, float]:
-        """Each item's centre across the flow: as near to its neighbours as the order allows."""
-        tight = [
-            list(accumulate((self._spacing(*pair) for pair in pairwise(layer)), initial=0.0))
-            for layer in self.layers
-        ]
-        rows = [row for row in zip(self.layers, tight, strict=True) if row[0]]
-        across = {
-            item: offset - offsets[-1] / 2
-            for layer, offsets in rows
-            for item, offset in zip(layer, offsets, strict=True)
-        }
-        for sweep in range(8):
-            for layer, offsets in rows[:: -1 if sweep % 2 else 1]:
-                wanted = [
-                    fmean([across[o] for o in self.linked[item] or [item]]) - offset
-                    for item, offset in zip(layer, offsets, strict=True)
-                ]
-                for item, offset, shift in zip(layer, offsets, _rising(wanted), strict=True):
-                    across[item] = offset + shift
-        return across
-
-    def _spacing(self, one: int, other: int) -> float:
-        gap: float = GAP if one in self.boxes and other in self.boxes else 16
-        if label := self.beside[one].get(other):
+    def spacing(one: int, other: int) -> float:
+        gap: float = GAP if one in order.ranks and other in order.ranks else 16
+        if label := between_boxes.get(frozenset((one, other))):
             gap = label[1] + _LABEL_MARGIN
-        return (self.size[one][1] + self.size[other][1]) / 2 + gap
+        return (size[one][1] + size[other][1]) / 2 + gap
+
+    across = _aligned(order, spacing, in_line)
+    places, along = {}, 0.0
+    for number, layer in enumerate(order.layers):
+        depth = max(size[item][0] for item in layer)
+        if number % 2:
+            depth += _LABEL_MARGIN + 10 * min(max(len(layer) - 2, 0), 8)
+        else:
+            depth = max([depth, *(r[0] for pair, r in between_boxes.items() if min(pair) in layer)])
+        for item in layer:
+            length, breadth = size[item]
+            corner = turned((along + (depth - length) / 2, across[item] - breadth / 2))
+            places[item] = Rect(*corner, *turned(size[item]))
+        along += depth
+    ways = [between(places[a].centre, places[b].centre) for a, b in order.bundles]
+    strain = fmean(
+        [_strain(places[a], places[b], len(n)) for (a, b), n in order.bundles.items()] or [0]
+    )
+    boxes, room = {box: places[box] for box in order.ranks}, around(places.values())
+    drawn = Drawn(boxes, room, [*places.values(), *ways], strain, order.tangles / (len(ways) + 3))
+    return drawn.moved(-room.x, -room.y)
+
+
+def _strain(one: Rect, other: Rect, arrows: int) -> float:
+    """How far apart they are, and more if the arrows must turn or their labels must dodge."""
+    both = around([one, other])
+    dx, dy = both.width - one.width - other.width, both.height - one.height - other.height
+    turning = 120 * arrows if min(dx, dy) > -30 * arrows else 0
+    dodging = 120 * (arrows - 1) if dy > 0 else 0
+    return max(dx, 0) + max(dy, 0) + turning + dodging
+
+
+def _aligned(order: Order, spacing: Callable[[int, int], float], in_line: bool) -> dict[int, float]:
+    """Each item's centre across the flow: between its neighbours, or `in_line` with one."""
+    rows = [
+        (layer, list(accumulate(starmap(spacing, pairwise(layer)), initial=0.0)))
+        for layer in order.layers
+    ]
+    across = {
+        item: offset - offsets[-1] / 2
+        for layer, offsets in rows
+        for item, offset in zip(layer, offsets, strict=True)
+    }
+    partners: dict[int, list[int]] = defaultdict(list)  # once for each arrow
+    for (first, last), bundle in order.bundles.items():
+        if order.ranks[last] == order.ranks[first] + 1:
+            partners[first] += [last] * len(bundle)
+            partners[last] += [first] * len(bundle)
+    for sweep in range(6):
+        for layer, offsets in rows[:: -1 if sweep % 2 else 1]:
+            wanted = []
+            for item, offset in zip(layer, offsets, strict=True):
+                pulls = [across[other] for other in order.linked[item] or [item]]
+                at = sum(pulls) / len(pulls)
+                if in_line and sweep > 1 and partners[item]:
+                    at = median_low(across[other] for other in partners[item])
+                wanted.append(at - offset)
+            for item, offset, shift in zip(layer, offsets, _rising(wanted), strict=True):
+                across[item] = offset + shift
+    return across
 
 
 def _rising(values: list[float]) -> list[float]:
@@ -211,34 +174,39 @@ def _rising(values: list[float]) -> list[float]:
     return [total / count for total, count in pools for _ in range(count)]
 
 
-def _bulk(room: Rect) -> float:
+def _bulk(room: Rect, aspect: float) -> float:
     """How much screen it needs, whether alone or among others."""
-    return max(room.width / _ASPECT, room.height) / 2 + math.sqrt(room.width * room.height)
+    stretch = math.sqrt(aspect)
+    return (
+        max(room.width / stretch, room.height * stretch) + math.sqrt(room.width * room.height) / 2
+    )
 
 
-def _badness(places: Places, room: Rect, tangles: int, edges: list[Edge]) -> float:
-    lengths = [math.dist(places[edge.source].centre, places[edge.target].centre) for edge in edges]
-    return (_bulk(room) + fmean(lengths or [0])) * (1 + tangles / (len(edges) + 4))
-
-
-def _packed(parts: list[tuple[Places, Rect, int]]) -> tuple[Places, Rect]:
-    """Put the unconnected parts on shelves, of the width that gives the best shape."""
+def _packed(parts: list[Drawn], aspect: float) -> list[Drawn]:
+    """Small parts go into free corners of the first; the rest on shelves of the best width."""
+    first, rest, tucked = parts[0], [], []
+    for part in parts[1:]:
+        spare_x, spare_y = first.room.width - part.room.width, first.room.height - part.room.height
+        corners = product((0.0, spare_y), (0.0, spare_x)) if min(spare_x, spare_y) >= 0 else ()
+        for y, x in corners:
+            needed = part.room.moved(x, y)
+            if not any(map(needed.grown(GAP - 1).overlaps, first.busy)):
+                tucked.append(part.moved(x, y))
+                first = first._replace(busy=[*first.busy, needed])
+                break
+        else:
+            rest.append(part)
+    rooms = [part.room for part in (first, *rest)]
 
     def shelved(limit: float) -> list[Rect]:
         slots, x, y, tallest = [], 0.0, 0.0, 0.0
-        for _, room, _ in parts:
+        for room in rooms:
             if x and x + room.width > limit:
                 x, y, tallest = 0.0, y + tallest + GAP, 0.0
-            slots.append(Rect(x, y, room.width, room.height))
+            slots.append(room.moved(x, y))
             x, tallest = x + room.width + GAP, max(tallest, room.height)
         return slots
 
-    limits = list(accumulate(room.width + GAP for _, room, _ in parts))[:40]
-    slots = min(map(shelved, limits), key=lambda tried: _bulk(around(tried)), default=[])
-    return {
-        box: place._replace(
-            x=snapped(place.x - room.x + slot.x), y=snapped(place.y - room.y + slot.y)
-        )
-        for (places, room, _), slot in zip(parts, slots, strict=True)
-        for box, place in places.items()
-    }, around(slots)
+    limits = list(accumulate(room.width + GAP for room in rooms))[:40]
+    slots = min(map(shelved, limits), key=lambda tried: _bulk(around(tried), aspect))
+    return tucked + [p.moved(slot.x, slot.y) for p, slot in zip((first, *rest), slots, strict=True)]

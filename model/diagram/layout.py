@@ -6,12 +6,14 @@ of the chart's root is that of "Any state".
 """
 
 from collections import defaultdict
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from itertools import product
+from typing import NamedTuple
 
 from ..base import Node, Point
 from ..brains import Brain
-from ..charts import State
+from ..catalogue import Catalogue
+from ..charts import HISTORY_KINDS, State
 from ..edits import rewrite
 from ..project import Project
 from .captions import Caption, caption_of, label_of
@@ -21,12 +23,32 @@ from .rects import GRID, Rect, around, rounded_up, snapped
 PADDING = 30  # between a state's border and the states inside it
 TOP = ""  # stands for the sheet where a container's id is wanted
 
+_ASPECT = 1.45  # the shape aimed at for the whole chart: width over height
+_INNER_ASPECTS = (1.45, 0.5, 4.0)  # those tried for the states inside each container
+_ROUND = ("any", "final", *HISTORY_KINDS)
+
 _Joint = tuple[str, str, Size]  # two states and the label between them
 
 
-def laid_out(brain: Brain, project: Project | None = None) -> Brain:
-    """The brain with a box for every state. States that have one keep their place."""
-    return with_boxes(brain, Layout(project or Project(brains=(brain,)), brain).boxes)
+class _Plan(NamedTuple):
+    """One way to fill a container."""
+
+    boxes: dict[str, Rect]
+    cells: dict[str, Rect]  # if all are placed automatically: each with its loops, and the whole
+    taken: Rect
+    inner_aspect: float
+    badness: float
+
+
+def laid_out(
+    brain: Brain, project: Project | None = None, catalogue: Catalogue | None = None
+) -> Brain:
+    """The brain with a box for every state. States that have one keep their place.
+
+    With the project and the catalogue, the room kept for text is exact.
+    """
+    project = project or Project(brains=(brain,))
+    return with_boxes(brain, Layout(project, brain, catalogue or Catalogue(())).boxes)
 
 
 def with_boxes(brain: Brain, boxes: dict[str, Rect]) -> Brain:
@@ -48,12 +70,15 @@ def initial_ids(state: State) -> tuple[str, ...]:
 class Layout:
     """`boxes` has every state's box within its parent, at its size when expanded."""
 
-    def __init__(self, project: Project, brain: Brain, afresh: Collection[str] = ()) -> None:
+    def __init__(
+        self, project: Project, brain: Brain, catalogue: Catalogue, afresh: Collection[str] = ()
+    ) -> None:
         """The states in `afresh` are treated as if they had no box."""
-        root = brain.chart
+        root, self.catalogue = brain.chart, catalogue
         self.states = {state.id: state for state in root.walk()}
         self.captions: dict[str, Caption] = {
-            state.id: caption_of(project, state, state is root) for state in self.states.values()
+            state.id: caption_of(project, state, state is root, catalogue)
+            for state in self.states.values()
         }
         self.inside = {state.id: state.states for state in self.states.values()}
         self.inside |= {TOP: (*root.states, root), root.id: ()}
@@ -63,12 +88,12 @@ class Layout:
         self._loose = {s.id for s in self.states.values() if s.box is None or s.id in afresh}
         self._joints: dict[str, list[_Joint]] = defaultdict(list)  # by the container they are in
         self._leaving: dict[str, list[tuple[str, str]]] = defaultdict(list)  # child, far end
-        self._cells: dict[str, dict[str, Rect]] = {}  # of containers that are wholly automatic
+        self._plans: dict[tuple[str, float], _Plan] = {}
         if self._loose:
             self._gather_joints()
-        self._arrange(TOP)
-        for container in reversed(self._cells):
-            self._mirror(container)
+        for container, plan in list(self._adopt(TOP, _ASPECT)):
+            if plan.cells:
+                self._mirror(container, plan.cells)
 
     def line(self, state_id: str) -> list[str]:
         """The state and its containers, outermost first."""
@@ -82,7 +107,9 @@ class Layout:
 
     def shown(self, state_id: str) -> Rect:
         """The box as it is drawn: small, if the state is collapsed."""
-        box = self.boxes[state_id]
+        return self._folded(state_id, self.boxes[state_id])
+
+    def _folded(self, state_id: str, box: Rect) -> Rect:
         if self.inside[state_id] and not self.is_open(state_id):
             return Rect(box.x, box.y, *self._least_size(state_id))
         return box
@@ -116,60 +143,90 @@ class Layout:
             for at in range(shared, len(line) - 1):
                 self._leaving[line[at]].append((line[at + 1], far))
 
-    def _arrange(self, container: str) -> Rect:
-        """Place the states inside, from the inside out. Returns the room that they take."""
-        inner = self.inside[container]
-        for state in inner:
-            width, height = self._least_size(state.id)
+    def _adopt(self, container: str, aspect: float) -> Iterator[tuple[str, _Plan]]:
+        plan = self._plan(container, aspect)
+        self.boxes |= plan.boxes
+        yield container, plan
+        for state in self.inside[container]:
             if self.inside[state.id]:
-                taken = self._arrange(state.id)
-                width, height = max(width, taken.right + PADDING), taken.bottom + PADDING
-            wish = (0.0,) * 4 if state.id in self._loose else state.box or ()
-            x, y, wide, tall = map(snapped, wish)
-            self.boxes[state.id] = Rect(x, y, max(width, wide), max(height, tall))
-        placed = [state.id for state in inner if state.id not in self._loose]
+                yield from self._adopt(state.id, plan.inner_aspect)
+
+    def _plan(self, container: str, aspect: float) -> _Plan:
+        """The best way to fill a container, given the best ways to fill those inside it."""
+        if (container, aspect) not in self._plans:
+            inner = [state.id for state in self.inside[container]]
+            pliable = any(one in self._loose and self.is_open(one) for one in inner)
+            aspects = _INNER_ASPECTS if pliable else _INNER_ASPECTS[:1]
+            tries = (self._try(container, aspect, one) for one in aspects)
+            self._plans[container, aspect] = min(tries, key=lambda plan: plan.badness)
+        return self._plans[container, aspect]
+
+    def _try(self, container: str, aspect: float, inner_aspect: float) -> _Plan:
+        boxes = {state.id: self._wished(state, inner_aspect) for state in self.inside[container]}
+        loose = {one: boxes.pop(one) for one in list(boxes) if one in self._loose}
         left, top = (0.0, 0.0) if container == TOP else self.first_free(container)
-        if placed and container != TOP:
-            taken = around(map(self.shown, placed))
-            for one in placed:
-                shift = max(left - taken.x, 0), max(top - taken.y, 0)
-                self.boxes[one] = self.boxes[one].moved(*shift)
-        self._separate(placed)
-        rooms = [self.shown(one) for one in placed]
-        if loose := [state.id for state in inner if state.id in self._loose]:
-            if placed:
-                left, top = around(rooms).x, around(rooms).bottom + 2 * GAP
-            if placed and loose == [self._root.id]:
-                top = around(rooms).y - self.shown(loose[0]).height - 2 * GAP
-            cells = self._lay_out(container, loose, (left, top))
-            rooms += cells.values()
-            if not placed:
-                self._cells[container] = cells
-        taken = around(rooms)
-        return taken._replace(width=rounded_up(taken.width), height=rounded_up(taken.height))
+        shown = {one: self._folded(one, box) for one, box in boxes.items()}
+        if shown and container != TOP:
+            taken = around(shown.values())
+            shift = max(left - taken.x, 0), max(top - taken.y, 0)
+            shown = {one: rect.moved(*shift) for one, rect in shown.items()}
+        shown = _separated(shown)
+        boxes = {one: Rect(*shown[one][:2], *box[2:]) for one, box in boxes.items()}
+        taken = around(shown.values())
+        if not loose:
+            return _Plan(boxes, {}, taken, inner_aspect, 0)
+        if shown and list(loose) == [self._root.id]:
+            left, top = taken.x, taken.y - loose[self._root.id].height - 2 * GAP
+        elif shown:
+            left, top = taken.x, taken.bottom + 2 * GAP
+        loose = self._evened(loose)
+        cells, badness = self._cells(container, loose, aspect)
+        if self.states.get(container, self._root).kind == "parallel":
+            loose = self._tiled(container, loose, cells)
+        cells = {one: cell.moved(left, top) for one, cell in cells.items()}
+        boxes |= {one: self._in_cell(one, box, cells[one]) for one, box in loose.items()}
+        taken = around([*shown.values(), cells[container]])
+        return _Plan(boxes, {} if shown else cells, taken, inner_aspect, badness)
 
-    def _separate(self, placed: list[str]) -> None:
-        """Push states right or down, whichever is less, until none overlaps another."""
-        settled: list[Rect] = []
-        for one in sorted(placed, key=lambda one: self.boxes[one].x + self.boxes[one].y):
-            rect = self.shown(one)
-            while other := next(filter(rect.grown(GRID).overlaps, settled), None):
-                dx, dy = other.right + GAP - rect.x, other.bottom + GAP - rect.y
-                rect = rect.moved(dx, 0) if dx < dy else rect.moved(0, dy)
-            settled.append(rect)
-            self.boxes[one] = Rect(rect.x, rect.y, *self.boxes[one][2:])
+    def _wished(self, state: State, aspect: float) -> Rect:
+        width, height = self._least_size(state.id)
+        if self.inside[state.id]:
+            taken = self._plan(state.id, aspect).taken
+            width, height = max(width, taken.right + PADDING), taken.bottom + PADDING
+        wish = (0.0,) * 4 if state.id in self._loose else state.box or ()
+        x, y, wide, tall = map(snapped, wish)
+        return Rect(x, y, max(width, wide), max(height, tall))
 
-    def _lay_out(self, container: str, loose: list[str], corner: Point) -> dict[str, Rect]:
-        """Returns each state's cell: its box, and the room for its loops above and beside it."""
+    def _evened(self, boxes: dict[str, Rect]) -> dict[str, Rect]:
+        """Neighbours of nearly one size get the same, so that they line up."""
+        evened = dict(boxes)
+        for is_parent in (False, True):
+            alike = {
+                one: box
+                for one, box in boxes.items()
+                if bool(self.inside[one]) == is_parent and self.captions[one].kind not in _ROUND
+            }
+            widths, heights = ({box[n] for box in alike.values()} for n in (2, 3))
+            for one, box in alike.items():
+                slack = 40 if is_parent else 20 if box.height <= 40 else 0
+                width = max(wide for wide in widths if wide <= box.width + 60)
+                height = max(tall for tall in heights if tall <= box.height + slack)
+                evened[one] = Rect(box.x, box.y, width, height)
+        return evened
+
+    def _cells(
+        self, container: str, loose: dict[str, Rect], aspect: float
+    ) -> tuple[dict[str, Rect], float]:
+        """Each state's cell holds its box, and the room for its loops above and beside it."""
         joints = self._joints[container]
         first = initial_ids(self.states.get(container, self._root))
-        members = sorted(loose, key=lambda one: one not in first)
+        members = sorted(loose, key=lambda one: (one not in first, one != self._root.id))
         if any(container in joint[:2] for joint in joints):
             members.insert(0, container)  # a point that stands for its own border
         number = {one: n for n, one in enumerate(members)}
         sizes = []
         for one in members:
-            width, height = (0.0, 0.0) if one == container else self.shown(one)[2:]
+            width, height = (0.0, 0.0) if one == container else self._folded(one, loose[one])[2:]
             if loops := [label for a, b, label in joints if a == b == one]:
                 width += rounded_up(max(wide for wide, _ in loops) / 2 + 10 * len(loops))
                 height += rounded_up(sum(tall + 14 for _, tall in loops))
@@ -179,22 +236,31 @@ class Layout:
             for a, b, label in joints
             if a != b and a in number and b in number
         ]
-        places, room = layered(tuple(sizes), tuple(edges))
-        cells = {one: place.moved(*corner) for one, place in zip(members, places, strict=True)}
-        self._fill(container, cells)
-        return {**cells, container: room.moved(*corner)}
+        drawn = layered(tuple(sizes), tuple(edges), aspect)
+        cells = {one: drawn.places[number[one]] for one in members}
+        return cells | {container: drawn.room}, drawn.badness(aspect)
 
-    def _fill(self, container: str, cells: dict[str, Rect]) -> None:
-        for one, cell in cells.items():
-            if one != container:
-                y = cell.bottom - self.shown(one).height
-                self.boxes[one] = Rect(cell.x, y, *self.boxes[one][2:])
+    def _tiled(
+        self, container: str, boxes: dict[str, Rect], cells: dict[str, Rect]
+    ) -> dict[str, Rect]:
+        """Regions that no arrow joins stretch, with their cells, to fill their rows."""
+        if self._joints[container] or not all(map(self.is_open, boxes)):
+            return boxes
+        for one in boxes:
+            cell = cells[one]
+            row = around(cells[other] for other in boxes if cells[other].y == cell.y)
+            right = cells[container].right if cell.right == row.right else cell.right
+            cells[one] = Rect(cell.x, cell.y, right - cell.x, row.height)
+        return {one: cells[one] for one in boxes}
 
-    def _mirror(self, container: str) -> None:
+    def _in_cell(self, state_id: str, box: Rect, cell: Rect) -> Rect:
+        return Rect(cell.x, cell.bottom - self._folded(state_id, box).height, *box[2:])
+
+    def _mirror(self, container: str, cells: dict[str, Rect]) -> None:
         """Flip the states inside, if that shortens the arrows that come in and go out."""
         if not (leaving := self._leaving[container]):
             return
-        cells, (left, top) = self._cells[container], self.origin(container)
+        left, top = self.origin(container)
         room = cells[container]
         far = [Rect(*self.origin(end), *self.shown(end)[2:]).centre for _, end in leaving]
 
@@ -211,6 +277,19 @@ class Layout:
             tried = flipped(*flips)
             near = [tried[child].moved(left, top).centre for child, _ in leaving]
             spans = [abs(a - c) + abs(b - d) for (a, b), (c, d) in zip(near, far, strict=True)]
-            return sum(spans) + 60 * sum(flips)  # Unflipped, it reads from the top left.
+            return sum(spans) + 200 * sum(flips)  # Unflipped, it reads from the top left.
 
-        self._fill(container, flipped(*min(product((False, True), repeat=2), key=length)))
+        for one, cell in flipped(*min(product((False, True), repeat=2), key=length)).items():
+            if one != container:
+                self.boxes[one] = self._in_cell(one, self.boxes[one], cell)
+
+
+def _separated(rects: dict[str, Rect]) -> dict[str, Rect]:
+    """Push rectangles right or down, whichever is less, until none overlaps another."""
+    settled: dict[str, Rect] = {}
+    for one, rect in sorted(rects.items(), key=lambda item: item[1].x + item[1].y):
+        while other := next(filter(rect.grown(GRID).overlaps, settled.values()), None):
+            dx, dy = other.right + GAP - rect.x, other.bottom + GAP - rect.y
+            rect = rect.moved(dx, 0) if dx < dy else rect.moved(0, dy)
+        settled[one] = rect
+    return settled

@@ -95,7 +95,7 @@ def _rects(project: Project, diagram: Diagram, states: list[State]) -> list[Rect
     layout = diagram.layout
     if all(layout.states.get(state.id) == state for state in states):
         return [Rect(*layout.origin(state.id), *layout.boxes[state.id][2:]) for state in states]
-    layout = Layout(project, Brain(chart=State(states=tuple(states))))
+    layout = Layout(project, Brain(chart=State(states=tuple(states))), layout.catalogue)
     return [layout.boxes[state.id] for state in states]
 
 
@@ -114,7 +114,7 @@ def _settled(project: Project, brain: Brain, added: list[State], catalogue: Cata
     def settle(node: Node) -> Node | None:
         if isinstance(node, State):
             node = node.but(name=names[node.id])
-        if isinstance(node, Transition):
+        elif isinstance(node, Transition):
             targets = tuple(filter(states.__contains__, node.targets))
             if node.targets and not targets:
                 return None
@@ -133,7 +133,7 @@ def _settled(project: Project, brain: Brain, added: list[State], catalogue: Cata
         return text
 
     for top in added:
-        state = known[top.id].node
-        settled = edits.rewrite(settle(state) or state, settle)
+        placed = known[top.id].node
+        settled = edits.rewrite(settle(placed) or placed, settle)
         project = edits.replace(project, reworded(project, settled, reword, catalogue))
     return project

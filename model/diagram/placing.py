@@ -227,7 +227,7 @@ def arrange(project: Project, diagram: Diagram, containers: Collection[str] = (T
     for transition_id in bent:
         project = edits.change(project, transition_id, bends=())
     brain = get(project, brain_id, Brain)
-    fresh = Layout(project, brain, inside)
+    fresh = Layout(project, brain, layout.catalogue, inside)
     brain = with_boxes(brain, fresh.boxes)
     if TOP in containers:
         brain = brain.but(notes=_aside(brain.notes, [fresh.shown(s.id) for s in fresh.inside[TOP]]))

@@ -7,6 +7,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from ..base import Point
+from .captions import Label
 from .diagram import Diagram, Link, LinkKey, Shape
 from .labels import LabelPlacer
 from .rects import GRID, Rect, around, between, rounded_up
@@ -57,6 +58,7 @@ class Router:
         self.diagram, self.arrows = diagram, dict(kept or {})
         self._inside: dict[str, list[Shape]] = defaultdict(list)
         self._lines: dict[str, list[Rect]] = defaultdict(list)  # by the container they stay in
+        self._rooms: dict[str, list[tuple[Link, Rect]]] = defaultdict(list)  # for their labels
         self._bundles: dict[frozenset[str], list[LinkKey]] = defaultdict(list)
         for shape in diagram.shapes.values():
             self._inside[shape.line[-1]].append(shape)
@@ -78,12 +80,14 @@ class Router:
         for link in waiting:
             lines[link.key] = self._line(link)
             pieces[link.key] = [between(*pair) for pair in pairwise(lines[link.key])]
-            self._lines[self._shared(link)[-1]] += pieces[link.key]
+            home = self._shared(link)[-1]
+            self._lines[home] += pieces[link.key]
+            self._rooms[home].append((link, _room_for(link, pieces[link.key])))
             yield
         ends = [*lines.values(), *(arrow.points for arrow in self.arrows.values())]
-        placer = LabelPlacer(
-            self.diagram, pieces, [points[-1] for points in ends], self.arrows.values()
-        )
+        placed = [arrow.label for arrow in self.arrows.values()]
+        wanted = {link.key: room for rooms in self._rooms.values() for link, room in rooms}
+        placer = LabelPlacer(self.diagram, pieces, [line[-1] for line in ends], placed, wanted)
         for link in waiting:
             self.arrows[link.key] = Arrow(lines[link.key], *placer.place(link, lines[link.key]))
             yield
@@ -113,12 +117,21 @@ class Router:
         passable = dict.fromkeys((*source.line, *target.line, shared[-1]))
         boxes, borders = self._obstacles(passable)
         lines = [piece for one in passable for piece in self._lines[one]]
+        ends = {source.id, target.id}
+        rooms = [
+            room
+            for one in passable
+            for other, room in self._rooms[one]
+            if {other.source, other.target} != ends
+        ]
         points: list[Point] = []
         for leg in pairwise(stops):
             own = [between(*pair) for pair in pairwise(points)]
             for window in _windows(around(end.rect for end in leg), boxes, limit):
                 near = window.grown(1).overlaps
-                found = (tuple(filter(near, rects)) for rects in (boxes, borders, lines + own))
+                found = (
+                    tuple(filter(near, rects)) for rects in (boxes, borders, lines + own, rooms)
+                )
                 corners, clear = cheapest_line(Request(*leg, window, *found))
                 if clear:
                     break
@@ -134,8 +147,13 @@ class Router:
         # Arrows between one pair of states fan out, to leave room for their labels.
         rank = bundle.index(link.key) - (len(bundle) - 1) / 2
         tallest = max(self.diagram.links[key].label.height for key in bundle)
-        bias = (rank * 60, rank * rounded_up(tallest + 2, 2 * GRID))
+        widths = [self.diagram.links[key].label.width for key in bundle]
+        bias = (rank * (sum(widths) / len(widths) + GRID), rank * rounded_up(tallest + 2, 2 * GRID))
         start, goal = (End(s.body if s.id == home else s.rect, bias=bias) for s in (source, target))
+        if home in (source.id, target.id) and not link.bends:
+            outer, inner = (start, goal) if home == source.id else (goal, start)
+            sides = _roomy_sides(outer.rect, inner.rect, link.label)
+            return start._replace(sides=sides), goal._replace(sides=sides)
         if source is target:
             return start._replace(bias=(-20, -10)), goal._replace(bias=(20, 10))
         return start, goal
@@ -143,14 +161,35 @@ class Router:
     def _obstacles(self, passable: dict[str, None]) -> tuple[list[Rect], list[Rect]]:
         boxes, borders = [], []
         for shape in (shape for one in passable for shape in self._inside[one]):
-            if shape.is_initial:
+            if shape.way_in:
                 boxes.append(shape.marker)
             if shape.id in passable:
-                boxes.append(shape.header._replace(width=shape.caption.width))
+                boxes.append(
+                    shape.header._replace(width=min(shape.caption.full_width, shape.rect.width))
+                )
                 borders += [*_sides(shape.rect), shape.body._replace(height=0)]
             else:
                 boxes.append(shape.rect)
         return boxes, borders
+
+
+def _room_for(link: Link, pieces: list[Rect]) -> Rect:
+    """Where the label will probably go."""
+    width, height = link.label.width, link.label.height
+    x, y = max(pieces, key=lambda piece: piece.width / width + piece.height / (3 * height)).centre
+    return Rect(x - width / 2, y - height / 2, width, height)
+
+
+def _roomy_sides(outer: Rect, inner: Rect, label: Label) -> str:
+    """The sides of a state that leave room for a label on the way to one inside it."""
+    across, down = label.width + 30, label.height + 30
+    room = {
+        "l": inner.x - outer.x - across,
+        "r": outer.right - inner.right - across,
+        "t": inner.y - outer.y - down,
+        "b": outer.bottom - inner.bottom - down,
+    }
+    return "".join(side for side, spare in room.items() if spare >= 0) or "lrtb"
 
 
 def _sides(rect: Rect) -> list[Rect]:

@@ -14,9 +14,13 @@ from ..base import Point
 from .rects import GRID, Rect, snapped
 
 BLOCKED = 400.0  # for each unit of length through a box
-_BEND, _CROSSING = 45.0, 45.0  # as dear as this much length
+_BEND, _CROSSING = 45.0, 90.0  # as dear as this much length
 _NEAR_BOX = ((10, 2.5), (20, 0.12))  # within this distance, this much more for each unit
-_NEAR_LINE = ((0, 20.0), (10, 1.5), (20, 0.03))
+_NEAR_LINE = (  # Labels are wide, so upright lines keep further apart than level ones.
+    ((0, 40.0), (10, 2.5), (20, 0.05)),
+    ((0, 40.0), (10, 2.5), (20, 0.3), (40, 0.15)),
+)
+_IN_LABEL = (1.5, 3.0)  # level, upright
 _MOST_TRACKS = 90  # either way, beyond those that the boxes need
 _CLEARANCE = 20
 
@@ -36,6 +40,7 @@ class Request(NamedTuple):
     boxes: tuple[Rect, ...]  # to keep out of
     borders: tuple[Rect, ...]  # of no width or no height: to cross, but not to run along
     lines: tuple[Rect, ...]  # the same, and better not crossed
+    labels: tuple[Rect, ...]  # room that other lines would like for theirs
 
 
 @lru_cache(maxsize=4096)
@@ -65,7 +70,8 @@ def cheapest_line(request: Request) -> tuple[tuple[Point, ...], bool]:
     )
     reached, came_from = dijkstra(graph, indices=count, return_predecessors=True)
     node = goals[int(np.argmin(reached[goals] + goal_costs))]
-    points, clear = [], True
+    points: list[Point] = []
+    clear = True
     while node != count:
         before = int(came_from[node])
         axis, spot = divmod(node, level.size)
@@ -103,6 +109,8 @@ def _tracks(request: Request, axis: int) -> list[float]:
     for rect in (*request.borders, *request.lines):
         if not rect[axis + 2]:
             spare |= {rect[axis] + by for by in (-_CLEARANCE, -GRID, GRID, _CLEARANCE)}
+    for rect in request.labels:
+        spare |= {snapped(rect[axis] - GRID), snapped(_span(rect, axis)[1] + GRID)}
     extra = sorted(at for at in spare - needed if first <= at <= last)
     needed.update(extra[:: 1 + len(extra) // _MOST_TRACKS])
     return sorted(float(at) for at in needed if first <= at <= last)
@@ -130,11 +138,13 @@ def _step_costs(
         walls[beside(rect, 0), passing] = True
         for reach, extra in _NEAR_BOX:
             rate[beside(rect, reach), passing] += extra
-    for rects, toll in ((request.borders, _CROSSING / 4), (request.lines, _CROSSING)):
+    for rect in request.labels:
+        rate[beside(rect, 2), steps(rect)] += _IN_LABEL[axis]
+    for rects, toll in ((request.borders, _CROSSING / 8), (request.lines, _CROSSING)):
         for rect in rects:
             if rect[axis + 2]:
                 passing = steps(rect)
-                for reach, extra in _NEAR_LINE:
+                for reach, extra in _NEAR_LINE[axis]:
                     rate[beside(rect, reach), passing] += extra
             elif 0 <= (step := bisect_left(along, rect[axis]) - 1) < len(along) - 1:
                 tolls[beside(rect, 0), step] += toll
@@ -151,7 +161,7 @@ def _ports(end: End, tracks: tuple[list[float], list[float]]) -> tuple[list[int]
         edge = bisect_left(tracks[axis], _span(end.rect, axis)[side in "rb"])
         low, high = _span(end.rect, 1 - axis)
         corner = GRID if high > low else 0
-        wanted = (low + high) / 2 + end.bias[1 - axis]
+        wanted = min(max((low + high) / 2 + end.bias[1 - axis], low + 20), high - 20)
         for track, at in enumerate(tracks[1 - axis]):
             if low + corner <= at <= high - corner:
                 row, column = (edge, track) if axis else (track, edge)

@@ -90,11 +90,11 @@ def draw_label(
     ink.box(painter, rect, 3 if is_condition else 9, fill, edge)
     left, middle, lead = rect.left(), rect.top() + 2 + LABEL_LINE_HEIGHT / 2, _lead(label)
     if label.priority:
-        number, width = ink.fitted(str(label.priority), 30, TEXT_SIZE - 2, True)
+        digits, width = ink.fitted(str(label.priority), 30, TEXT_SIZE - 2, True)
         disc = QRectF(left + 3, middle - 6.5, 13, 13)
         ink.box(painter, disc, 2 if is_condition else 6.5, ink.mixed(fill, tone, 0.35))
         ink.write(
-            painter, number, (left + 9.5 - width / 2, middle), colours.text, TEXT_SIZE - 2, True
+            painter, digits, (left + 9.5 - width / 2, middle), colours.text, TEXT_SIZE - 2, True
         )
     ink.symbol(painter, label.trigger, (left + lead - ICON_WIDTH / 2 - 1, middle), tone)
     for number, line in enumerate(filter(None, (*label.lines, label.actions))):

@@ -8,11 +8,11 @@ from ...model.base import Node, Point
 from ...model.brains import Brain
 from ...model.charts import Note, State, Transition
 from ...model.diagram import pasting, placing, wiring
-from ...model.diagram.diagram import Diagram, Link, Shape, can_hold, diagram_of
+from ...model.diagram.diagram import Diagram, Link, Shape, can_hold
 from ...model.diagram.layout import TOP
 from ...model.diagram.rects import around, snapped
 from ...model.project import Project
-from ...model.tree import get, index
+from ...model.tree import index
 from .inline import Typing
 from .view import ChartView
 
@@ -54,7 +54,7 @@ class Changes:
             project = change(self.document.project, self.diagram, *arguments)
         except ValueError:
             return  # Dropping it says why.
-        self.view.sheet.preview(diagram_of(project, get(project, self.diagram.brain.id, Brain)))
+        self.view.sheet.preview(self.diagram.after(project))
 
     def _spot(self, at: Point | None) -> tuple[str, Point]:
         """Where something new goes: at the pointer, or else beside what is selected."""
@@ -101,7 +101,7 @@ class Changes:
         def join(project: Project, diagram: Diagram) -> Project:
             if target is None:
                 project = placing.add_state(project, diagram, diagram.container_at(at), goal, at)
-                diagram = diagram_of(project, get(project, diagram.brain.id, Brain))
+                diagram = diagram.after(project)
             return wiring.connect(project, diagram, source, transition)
 
         made = transition.id if target else goal.id

@@ -113,7 +113,7 @@ class Drawing:
             ink.box(
                 painter, rect.adjusted(-by, -by, by, by), radius + by, "", ink.pen(highlight, width)
             )
-        if shape.is_initial and self.zoom > 0.2:
+        if shape.way_in and self.zoom > 0.2:
             self._marker(shape)
         if self.detailed:
             self._caption(shape)
@@ -125,12 +125,17 @@ class Drawing:
 
     def _marker(self, shape: Shape) -> None:
         painter, colour, (x, y, _, _) = self.painter, self.colours.text, shape.rect
-        stem = QPainterPath(QPointF(x - 15, y - 5))
+        drawn = shape.way_in != "initial"
+        colour = ink.tone(self.colours, shape.way_in) if drawn else colour
+        stem = QPainterPath(QPointF(x - 15, y))
         stem.quadTo(x - 15, y + 9, x - 5, y + 9)
         painter.strokePath(stem, ink.pen(colour, 1.4))
         painter.setPen(Qt.PenStyle.NoPen)
         painter.setBrush(ink.paint(colour))
-        painter.drawEllipse(QPointF(x - 15, y - 5), 4, 4)
+        if drawn:
+            ink.symbol(painter, shape.way_in, (x - 15, y - 7), colour, 15)
+        else:
+            painter.drawEllipse(QPointF(x - 15, y - 3), 4, 4)
         painter.drawPolygon([QPointF(x, y + 9), QPointF(x - 6, y + 5.5), QPointF(x - 6, y + 12.5)])
 
     def _caption(self, shape: Shape) -> None:

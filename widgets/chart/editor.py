@@ -98,7 +98,7 @@ class ChartEditor(Editor):
         brain = self.document.find(self.subject, Brain)
         self._shown = project
         self.tool.cancel()
-        self.sheet.show(diagram_of(project, brain or Brain()))
+        self.sheet.show(diagram_of(project, brain or Brain(), self.document.catalogue))
         self.view.mark_selection()
         self.view.mark_problems()
         self.search.refresh()

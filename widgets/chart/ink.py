@@ -118,7 +118,7 @@ def _outline(name: str, size: int) -> QPainterPath:
     centre = path.boundingRect().center()
     for at in range(path.elementCount()):
         point = path.elementAt(at)
-        x, y = point.x - centre.x(), point.y - centre.y()  # type: ignore[attr-defined]
+        x, y = point.x - centre.x(), point.y - centre.y()
         path.setElementPositionAt(at, x * size / _SYMBOL_EM, y * size / _SYMBOL_EM)
     return path
 

@@ -31,7 +31,7 @@ class Subject(NamedTuple):
         return Glow(
             {one[cut:]: time for one, time in active.items() if one.startswith(self.prefix)},
             {one: use.times for one, use in ours.items()},
-            {one: use.seconds_ago for one, use in ours.items()},
+            {one: age for one, (_, age) in ours.items()},
         )
 
 

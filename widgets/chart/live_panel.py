@@ -10,10 +10,10 @@ from PySide6.QtWidgets import QFrame, QGridLayout, QScrollArea, QToolButton, QWi
 from ...model.base import Type
 from ...model.brains import Brain
 from ...model.catalogue import Function
+from ...model.diagram.captions import doing
 from ...model.expressions.tokens import tokenize
 from ...model.slots import slots
 from ...model.tree import walk
-from ...model.wording import label
 from ..controls import ElidedLabel, column, icon_button, line
 from ..fields.choice import TickField
 from ..fields.number import NumberField
@@ -35,7 +35,8 @@ class _Rows(QScrollArea):
     """Named rows of controls, made anew only when they are about other things."""
 
     def __init__(self, empty: str) -> None:
-        super().__init__(widgetResizable=True, frameShape=QFrame.Shape.NoFrame)
+        super().__init__(widgetResizable=True)
+        self.setFrameShape(QFrame.Shape.NoFrame)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setMinimumHeight(30)
         self.controls: dict[str, list[QWidget]] = {}  # by name
@@ -46,7 +47,8 @@ class _Rows(QScrollArea):
         if about == self._about:
             return
         self._about, rows, page = about, make(), QWidget()
-        grid = QGridLayout(page, verticalSpacing=2, horizontalSpacing=4)
+        grid = QGridLayout(page)
+        grid.setSpacing(2)
         grid.setContentsMargins(6, 2, 6, 2)
         grid.setColumnStretch(0, 1)
         for number, (name, about_it, controls) in enumerate(rows):
@@ -175,9 +177,11 @@ class LivePanel(QWidget):
         return f"{words} · {why[-1] if why else 'Finished'}"
 
     def _show_causes(self, subject: Subject, alone: bool) -> None:
-        view, project = subject.view, self.document.project
+        view, project, catalogue = subject.view, self.document.project, self.document.catalogue
         jobs = tuple(
-            (j.id, j.place.state.name, label(project, j.node)) for j in view.jobs() if alone
+            (j.id, j.place.state.name, doing(project, j.node, catalogue))
+            for j in view.jobs()
+            if alone
         )
         places = view.interpreter.active_places(view.row)[::-1]
         awaited = (t.event for p in places for t in p.state.transitions if t.trigger == "event")
@@ -212,12 +216,11 @@ class LivePanel(QWidget):
         def make() -> list[_Row]:
             rows: list[_Row] = []
             for one in variables:
-                field = _field(TickField() if one.type == Type.YES_NO else TextField(), one.name)
+                field = _field(one.type if one.type == Type.YES_NO else Type.TEXT, one.name)
                 field.committed.connect(partial(self._set, one.id))
                 rows.append((names[one.id], "A variable. Type a value or an expression.", [field]))
             for function in functions:
-                kinds = {Type.YES_NO: TickField, Type.NUMBER: partial(NumberField, function.unit)}
-                field = _field(kinds.get(function.returns, TextField)(), function.name)
+                field = _field(function.returns, function.name, function.unit)
                 field.committed.connect(partial(self.live.suppose, function.name))
                 about = f"{function.help}\nWith no world, it gives what you set here."
                 rows.append((_call(function), about, [field]))
@@ -235,7 +238,7 @@ class LivePanel(QWidget):
         for name, value in values.items():
             (field,) = self.values.controls[name]
             if isinstance(field, TickField) or not field.hasFocus():
-                field.set_value(value)  # type: ignore[attr-defined,arg-type]
+                field.set_value(value)  # type: ignore[attr-defined]
 
     def _functions_of(self, subject: Subject, solo: "Solo") -> list[Function]:
         """Those of the world that the brain asks, and whose answer can be typed."""
@@ -245,7 +248,7 @@ class LivePanel(QWidget):
             nodes = (node for brain in brains.values() for node in walk(brain))
             texts = (slot.text for node in nodes for slot in slots(project, node, catalogue))
             words = {token.text for text in texts for token in tokenize(text)}
-            own = {one.name for b in brains.values() for one in (*b.variables, *b.parameters)}  # type: ignore[attr-defined]
+            own = {one.name for b in brains.values() for one in (*b.variables, *b.parameters)}
             asked = (solo.stand_ins[name] for name in sorted((words - own) & solo.stand_ins.keys()))
             self._supposable = project, [one for one in asked if one.returns in _BLANK]
         return self._supposable[1]
@@ -258,7 +261,14 @@ def _call(function: Function) -> str:
     return f"{function.name}({'…' if function.params else ''})"
 
 
-def _field(field: TickField | TextField, name: str) -> TickField | TextField:
+def _field(kind: Type, name: str, unit: str = "") -> TickField | TextField:
+    field = (
+        TickField()
+        if kind == Type.YES_NO
+        else NumberField(unit)
+        if kind == Type.NUMBER
+        else TextField()
+    )
     field.setAccessibleName(name)
     field.setFixedWidth(96)
     return field

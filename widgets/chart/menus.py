@@ -44,7 +44,8 @@ def command(owner: QWidget, text: str, symbol: str, key: str, run: Callable[[], 
 
 
 def button_for(action: QAction) -> QToolButton:
-    button = QToolButton(autoRaise=True, iconSize=QSize(18, 18))
+    button = QToolButton(autoRaise=True)
+    button.setIconSize(QSize(18, 18))
     button.setDefaultAction(action)
     button.setFocusPolicy(Qt.FocusPolicy.NoFocus)
     return button
@@ -152,7 +153,8 @@ class Menus:
                 )
 
     def _add_colours(self, menu: QMenu) -> None:
-        ids = [node.id for node in (*self.changes.states, *self.document.selected(Note))]
+        ids = [state.id for state in self.changes.states]
+        ids += [note.id for note in self.document.selected(Note)]
         for name, colour in (("None", ""), *zip(_COLOURS, DARK.series, strict=True)):
             swatch = QPixmap(14, 14)
             swatch.fill(QColor(colour or "transparent"))

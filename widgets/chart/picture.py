@@ -10,6 +10,7 @@ from PySide6.QtGui import QColor, QImage, QPaintDevice, QPainter
 from PySide6.QtSvg import QSvgGenerator
 from PySide6.QtWidgets import QApplication
 
+from ...engine.catalogue import CATALOGUE
 from ...model.brains import Brain
 from ...model.diagram.diagram import diagram_of
 from ...model.diagram.routing import arrows_of
@@ -39,7 +40,7 @@ def chart_picture(
 ) -> bytes:
     """The contents of an "svg" or "png" file."""
     _need_fonts()
-    diagram = diagram_of(project, brain)
+    diagram = diagram_of(project, brain, CATALOGUE)
     root = diagram.shapes[brain.chart.id]
     if brain.chart.states and not (root.state.transitions or root.caption.lines):
         shapes = {one: shape for one, shape in diagram.shapes.items() if shape is not root}

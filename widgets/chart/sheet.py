@@ -10,6 +10,7 @@ from PySide6.QtCore import QObject, QTimer, Signal
 
 from ...model.base import Point
 from ...model.brains import Brain
+from ...model.catalogue import Catalogue
 from ...model.diagram.captions import LINE_HEIGHT, TITLE_HEIGHT, Line
 from ...model.diagram.diagram import Diagram, Link, LinkKey, Shape, diagram_of
 from ...model.diagram.rects import Rect, around
@@ -35,7 +36,8 @@ class Sheet(QObject):
 
     def __init__(self, parent: QObject | None = None) -> None:
         super().__init__(parent)
-        self.diagram = self.resting = diagram_of(Project(), Brain())  # `resting` ignores gestures
+        # During a gesture, `diagram` shows how it stands and `resting` is the project's.
+        self.diagram = self.resting = diagram_of(Project(), Brain(), Catalogue(()))
         self.arrows: dict[LinkKey, Arrow] = {}
         self._resting_arrows: dict[LinkKey, Arrow] = {}
         self._job: tuple[Router, Iterator[None]] | None = None
@@ -152,7 +154,7 @@ def _run(steps: Iterator[None], seconds: float) -> bool:
 
 def _geometry(diagram: Diagram) -> object:
     """All that the arrows depend on."""
-    shapes = [(s.id, s.line, s.rect, s.caption[3:], s.is_initial) for s in diagram.shapes.values()]
+    shapes = [(s.id, s.line, s.rect, s.caption[3:], s.way_in) for s in diagram.shapes.values()]
     links = [(k.key, k.source, k.target, k.label[4:], k.bends) for k in diagram.links.values()]
     return shapes, links, diagram.notes
 

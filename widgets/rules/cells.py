@@ -7,10 +7,11 @@ from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QRect, QSize, Qt
 from PySide6.QtGui import QFont, QFontMetrics, QPainter
 from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem, QTableView
 
-from ...model.project import Project
+from ...model.diagram.captions import doing
 from ...model.wording import label
 from ...model.work import Outcome, Rule, Rules
 from ..chart import ink
+from ..document import Document
 from ..theme import faded, theme
 
 _PAD, _SYMBOL = 6, 18
@@ -60,7 +61,8 @@ def rows_of(rules: Rules) -> list[Row]:
     ]
 
 
-def lines_of(project: Project, row: Row, column: int) -> list[Line]:
+def lines_of(document: Document, row: Row, column: int) -> list[Line]:
+    project = document.project
     rule, outcome, position = row
     match column:
         case Column.NUMBER:
@@ -79,7 +81,7 @@ def lines_of(project: Project, row: Row, column: int) -> list[Line]:
             lines = [Line(label(project, action), symbol="event") for action in outcome.actions]
             if work := outcome.work:
                 symbol = "entry" if work.kind == "enter" else work.kind
-                lines.append(Line(label(project, work), symbol=symbol))
+                lines.append(Line(doing(project, work, document.catalogue), symbol=symbol))
             return lines or [Line("Double-click to choose", "muted")]
     total = sum(one.weight for one in rule.outcomes)
     share = f"{outcome.weight / total:.0%}" if total else "never"

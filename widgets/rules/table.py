@@ -74,8 +74,8 @@ class RuleTable(QTableWidget):
         return self.cells.rows
 
     def refresh(self) -> None:
-        project, rows = self.document.project, rows_of(self.changes.rules)
-        lines = {(n, c): lines_of(project, row, c) for n, row in enumerate(rows) for c in Column}
+        document, rows = self.document, rows_of(self.changes.rules)
+        lines = {(n, c): lines_of(document, row, c) for n, row in enumerate(rows) for c in Column}
         self.cells.rows, self.cells.lines = rows, lines  # type: ignore[assignment]
         self._pressed = self._drop_at = None
         self.clearSpans()
