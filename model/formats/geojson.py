@@ -6,18 +6,20 @@ Whatever GeoJSON has no word for is written under a "mindyard" key, so that a ma
 import json
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, cast
 
 from pydantic import BeforeValidator, Field, ValidationError
 
 from ..base import Point
+from ..copying import fresh_copies
 from ..files import explain_invalid
 from ..maps import Door, Floor, Map, MapItem, Obstacle, Ring, Route, Shape, Stop, Waypoint, Zone
-from ..tree import children
+from ..tree import children, walk
 from .map_file import Layer, MapError, MapFile, Record, parsed
 
 _OURS = "mindyard"
 _OBSTACLES = "Obstacles"
+_SETTINGS = ("name", "navigation", "backdrop")
 _SHAPES: dict[str, type[Shape]] = {"floor": Floor, "door": Door, "zone": Zone}
 
 _Position = Annotated[Point, BeforeValidator(lambda p: p[:2] if isinstance(p, list) else p)]
@@ -75,9 +77,13 @@ class _Feature(Record):
         return _SHAPES.get(role, Obstacle) if known else Obstacle
 
 
+def _settings_only(held: Any) -> Any:
+    return {key: held[key] for key in _SETTINGS if key in held} if isinstance(held, dict) else held
+
+
 class _Features(Record):
     features: list[_Feature]
-    mindyard: Map | None = None
+    mindyard: Annotated[Map | None, BeforeValidator(_settings_only)] = None
 
 
 def read(path: Path, document: dict[str, Any]) -> MapFile:
@@ -93,9 +99,11 @@ def read(path: Path, document: dict[str, Any]) -> MapFile:
     )
 
     def contents(solid: frozenset[str]) -> Iterator[MapItem | str]:
+        ids: set[str] = set()
         for number, feature in enumerate(file.features):
             try:
-                yield from _items(feature, number, solid)
+                for item in _items(feature, number, solid):
+                    yield item if isinstance(item, str) else _with_unused_ids(item, ids)
             except ValidationError as error:
                 cause = explain_invalid(error, feature.properties.get(_OURS))
                 raise MapError(f'features[{number}], under "{_OURS}" {cause}') from None
@@ -129,8 +137,6 @@ def _items(feature: _Feature, number: int, solid: frozenset[str]) -> Iterator[Ma
         yield f"features[{number}] has no geometry"
     ours = feature.properties.get(_OURS)
     ours = dict(ours) if isinstance(ours, dict) else {}
-    if len(parts) > 1:
-        ours.pop("id", None)
     source = feature.layer if feature.id is None else f"{feature.layer}#{feature.id}"
     fields = {**ours, "name": feature.text("name"), "source": source}
     for kind, lines in parts:
@@ -150,6 +156,14 @@ def _items(feature: _Feature, number: int, solid: frozenset[str]) -> Iterator[Ma
                 yield feature.shape.model_validate({**fields, **drawn})
 
 
+def _with_unused_ids(item: MapItem, used: set[str]) -> MapItem:
+    """Another tool that copies a feature copies our ids too."""
+    if any(node.id in used for node in walk(item)):
+        item = cast(MapItem, fresh_copies([item])[0]).but(source=item.source)
+    used.update(node.id for node in walk(item))
+    return item
+
+
 def _opened(line: _Line) -> Ring:
     return tuple(line[:-1] if len(line) > 1 and line[0] == line[-1] else line)
 
@@ -165,7 +179,7 @@ def _route(line: _Line, fields: dict[str, Any]) -> Route:
 
 def dumps(map: Map) -> str:
     """A map as a feature collection, one feature to a line."""
-    settings = map.model_dump(include={"name", "navigation", "backdrop"})
+    settings = map.model_dump(include=set(_SETTINGS))
     features = (_feature(item) for _, item in children(map) if isinstance(item, MapItem))
     lines = ",\n".join(json.dumps(feature, ensure_ascii=False) for feature in features)
     head = f'"type": "FeatureCollection", "{_OURS}": {json.dumps(settings, ensure_ascii=False)}'

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
+import numpy as np
 import shapely
 from shapely.geometry.base import BaseGeometry
 
@@ -18,6 +19,7 @@ from ..maps import Map, MapItem, Route, Shape, Stop, Waypoint
 from ..project import Project, new_project
 from ..scenarios import Scenario
 from ..tree import child_fields, get, index, unused_name, walk
+from .naming import Namer
 
 AnyNamed = TypeVar("AnyNamed", bound=Named)
 
@@ -107,49 +109,57 @@ def update_map(project: Project, map_id: str, fresh: Map, folder: Path | None = 
     """
     old = get(project, map_id, Map)
     fresh = _fit_in(_relative(fresh, folder), project, ())
-    fields: dict[str, Any] = {"origin": fresh.origin}
+    growth = fresh.origin.scale / old.origin.scale if old.origin and fresh.origin else 1.0
+    cell = old.navigation.cell * growth if old.navigation.cell else fresh.navigation.cell
+    fields: dict[str, Any] = {"origin": fresh.origin, "navigation": old.navigation.but(cell=cell)}
     gone: list[str] = []
     for field in child_fields(Map):
-        before: tuple[MapItem, ...] = getattr(old, field)
-        after: tuple[MapItem, ...] = getattr(fresh, field)
-        # An item that is drawn here, exported and imported again is still the same item.
-        drawn = {item.id for item in before if not item.source}
-        after = tuple(item for item in after if item.source.rpartition("#")[2] not in drawn)
-        heirs = _heirs([item for item in before if item.source], after)
-        taken = {item.id for item in heirs.values()}
-        kept = [_moved(item, heirs[item.id]) if item.id in heirs else item for item in before]
+        before, after = getattr(old, field), getattr(fresh, field)
+        heirs = _heirs(before, after, growth)
         gone += [item.id for item in before if item.source and item.id not in heirs]
-        names = {item.name for item in before if not item.source or item.id in heirs}
-        for item in (item for item in after if item.id not in taken):
-            kept.append(item.but(name=unused_name(item.name, kept)) if item.name in names else item)
-            names.add(kept[-1].name)
-        fields[field] = kept
-    if old.navigation.cell is None or (old.origin and fresh.origin):
-        ratio = fresh.origin.scale / old.origin.scale if old.origin and fresh.origin else 1
-        cell = old.navigation.cell * ratio if old.navigation.cell else fresh.navigation.cell
-        fields["navigation"] = old.navigation.but(cell=cell)
+        fields[field] = _merged(before, after, heirs)
     project = replace(project, old.but(**fields))
     return remove(project, *gone) if gone else project
 
 
-def _heirs(before: Sequence[MapItem], after: Sequence[MapItem]) -> dict[str, MapItem]:
+def _merged(
+    before: Sequence[MapItem], after: Sequence[MapItem], heirs: dict[str, MapItem]
+) -> list[MapItem]:
+    namer = Namer()
+    for item in before:
+        if not item.source or item.id in heirs:
+            namer(item.name)
+    taken = {item.id for item in heirs.values()}
+    return [
+        *(_moved(item, heirs[item.id]) if item.id in heirs else item for item in before),
+        *(item.but(name=namer(item.name)) for item in after if item.id not in taken),
+    ]
+
+
+def _heirs(
+    before: Sequence[MapItem], after: Sequence[MapItem], growth: float
+) -> dict[str, MapItem]:
     """For each old item's id, the new item that stands for it."""
+    # An item that was exported from this very map bears its own id in the file.
+    by_key = {item.source.rpartition("#")[2]: item for item in reversed(after)}
+    heirs = {item.id: by_key[item.id] for item in before if item.id in by_key}
+    taken = {item.id for item in heirs.values()}
     groups: dict[str, tuple[list[MapItem], list[MapItem]]] = defaultdict(lambda: ([], []))
-    for side, items in enumerate((before, after)):
+    for side, (items, paired) in enumerate(((before, set(heirs)), (after, taken))):
         for item in items:
-            groups[item.source.partition("/")[2]][side].append(item)
-    heirs: dict[str, MapItem] = {}
+            if item.source and item.id not in paired:
+                groups[item.source.partition("/")[2]][side].append(item)
     for source, (olds, news) in groups.items():
         if "#" in source and len(olds) == len(news) == 1:
             heirs[olds[0].id] = news[0]
         elif olds and news:
-            heirs |= _matched(olds, news)
+            heirs |= _matched(olds, news, growth)
     return heirs
 
 
-def _matched(olds: list[MapItem], news: list[MapItem]) -> dict[str, MapItem]:
+def _matched(olds: list[MapItem], news: list[MapItem], growth: float) -> dict[str, MapItem]:
     """Pair off items that have no identity in the file: by overlap, and then by name."""
-    extents = [_extent(item) for item in olds]
+    extents = shapely.transform(np.array([_extent(item) for item in olds]), lambda p: p * growth)
     tree = shapely.STRtree([_extent(item) for item in news])
     pairs = [
         (-_likeness(extents[i], tree.geometries[j]), i, j)
@@ -187,7 +197,7 @@ def _moved(old: MapItem, new: Node) -> MapItem:
     fields = {
         name: getattr(new, name)
         for name in ("source", "outline", "holes", "position")
-        if hasattr(new, name)
+        if hasattr(new, name) and (name != "source" or old.source)
     }
     if isinstance(old, Route) and isinstance(new, Route):
         fields["stops"] = _moved_stops(old.stops, new.stops)

@@ -9,7 +9,9 @@ import json
 import re
 import zlib
 from collections.abc import Collection, Mapping
-from typing import Any
+from typing import Any, Literal, get_origin
+
+from pydantic.fields import FieldInfo
 
 from ...base import Node
 from ...tree import child_fields
@@ -41,7 +43,7 @@ def extend(
         if field in child_fields(type(node)):
             element.children.append(holding(field, value))
         else:
-            element.attributes[f"{PREFIX}:{field}"] = _spelt(value, info.annotation is str)
+            element.attributes[f"{PREFIX}:{field}"] = _spelt(value, _holds_text(info))
     checks = [
         f"{name}:{_checksum(element.get(name))}:{','.join(fields)}"
         for name, fields in approximated.items()
@@ -76,7 +78,7 @@ def fields_of(element: Element, kind: type[Node]) -> dict[str, Any]:
         field = attribute.removeprefix(f"{{{NAMESPACE}}}")
         if field != attribute and field not in _MARKS:
             info = kind.model_fields.get(field)
-            fields[field] = _read(text, info is None or info.annotation is str)
+            fields[field] = _read(text, info is None or _holds_text(info))
     for child in element.children:
         if child.namespace == NAMESPACE and child.tag in child_fields(kind):
             fields[child.tag] = json.loads(child.text)
@@ -85,6 +87,10 @@ def fields_of(element: Element, kind: type[Node]) -> dict[str, Any]:
         if _checksum(element.get(attribute)) != checksum:
             fields = {name: v for name, v in fields.items() if name not in names.split(",")}
     return fields
+
+
+def _holds_text(info: FieldInfo) -> bool:
+    return info.annotation is str or get_origin(info.annotation) is Literal
 
 
 def _checksum(text: str) -> str:

@@ -36,7 +36,12 @@ def _is_letter(sign: str) -> bool:
 
 
 def event_token(name: str) -> str:
-    return re.sub(r"[^\w.:*-]", "_", name)
+    return re.sub(r"[^\w.:-]", "_", name)
+
+
+def _descriptor(word: str) -> str:
+    stem = word.removesuffix("*").rstrip(".")
+    return (event_token(stem) + ".*" * word.endswith("*")) if stem else "*"
 
 
 def plain_states(state: State) -> Iterator[State]:
@@ -51,11 +56,12 @@ class Identifiers:
 
     def __init__(self, brain: Brain) -> None:
         self._namer = namer = Namer("_")
+        namer(HOST)
         states = list(plain_states(brain.chart.but(kind="state")))
         self.states = {state.id: namer(token(state.name, "state")) for state in states}
         self.root = namer(token(brain.chart.name, "chart"))
         self._labels: dict[str, str] = {}
-        for word in (HOST, *_RESERVED.split()):
+        for word in _RESERVED.split():
             namer(word)
         named: list[Variable | Parameter] = [*brain.variables, *brain.parameters]
         self.data = {each.id: namer(token(each.name, "data", "")) for each in named}
@@ -80,5 +86,5 @@ class Identifiers:
         """Done events follow their state's id."""
         words = descriptors.split()
         return " ".join(
-            name for word in words for name in self._done.get(word, [event_token(word)])
+            name for word in words for name in self._done.get(word, [_descriptor(word)])
         )

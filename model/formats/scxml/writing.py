@@ -93,8 +93,8 @@ class _Writer:
             key, value = self.ids.data[parameter.id], parameter.value
             script = literal(value) if isinstance(value, str) else json.dumps(value)
             element = marked(plain("data", id=key, expr=script), "role", "parameter")
-            approximated = {"id": unless(key == parameter.name, "name"), "expr": ("value",)}
-            yield extend(element, parameter, ("name",), approximated)
+            approximated = {"id": unless(key == parameter.name, "name")}
+            yield extend(element, parameter, ("name", "value"), approximated)
         for variable in self.brain.variables:
             key, empty = self.ids.data[variable.id], _EMPTY.get(variable.type, "null")
             script, exact = self.content.value(variable.initial, Type(variable.type), empty)
