@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from . import edits
 from .base import Named, Node
 from .copying import fresh_copies
-from .maps import Door, Floor, Map, MapItem, Obstacle, Route, Shape, Stop, Waypoint, Zone
+from .maps import Door, Floor, Map, MapItem, Obstacle, Route, Shape, Waypoint, Zone
 from .project import Project
 from .scenarios import Agent, Scenario
-from .shaping import Placed, outermost
+from .shaping import Placed
 from .tree import get, index, unused_name
 
 FIELDS: dict[type[MapItem], str] = {
@@ -75,7 +75,7 @@ def copies_for(project: Project, map_id: str, nodes: Sequence[Node]) -> list[Pla
     An agent keeps its route if that is copied too or is on this map already. One whose archetype
     is not in this project takes the project's first.
     """
-    wanted = outermost([node for node in nodes if isinstance(node, Placed)])
+    wanted = [node for node in nodes if isinstance(node, MapItem | Agent)]
     routes = {route.id for route in get(project, map_id, Map).routes}
     stand_in = project.archetypes[0].id if project.archetypes else ""
     new_ids: dict[str, str] = {}
@@ -91,6 +91,4 @@ def copies_for(project: Project, map_id: str, nodes: Sequence[Node]) -> list[Pla
 
 def _as_own(node: Placed) -> Placed:
     """A copy is the designer's work, which importing again must leave alone."""
-    if isinstance(node, Stop):
-        return Waypoint(name="Waypoint", position=node.position)
     return node if isinstance(node, Agent) else node.but(source="", locked=False, hidden=False)

@@ -11,6 +11,7 @@ from ...engine.brain.utility.decider import UtilityDecider
 from ...engine.brain.values import FAR, NOBODY
 from ...engine.clock import SECOND
 from ...engine.simulation import Simulation
+from ...model.base import Point
 from ...model.wording import label
 from ..map.figures import Cone, Figures, archetype_colours
 from ..map.lens import Lens
@@ -35,6 +36,7 @@ class LiveStage(Stage):
             agents.position[rows], agents.facing[rows], agents.radius[rows], kinds, colours
         )
         self.placements, self.names = agents.placement[rows].tolist(), agents.name[rows].tolist()
+        self._states: dict[int, tuple[str, str]] = {}
         self.doors = [DOOR_STATES[state] for state in arena.doors[0].tolist()]
         self.watched = next(iter(np.flatnonzero(self.ids == watched).tolist()), None)
 
@@ -62,6 +64,11 @@ class LiveStage(Stage):
         return BrainView.of(self.arena.brains, int(self.rows[row]))
 
     def states(self, row: int) -> tuple[str, str]:
+        if row not in self._states:
+            self._states[row] = self._read_states(row)
+        return self._states[row]
+
+    def _read_states(self, row: int) -> tuple[str, str]:
         brain = self._brain(row)
         if brain is None:
             return "", ""
@@ -76,23 +83,31 @@ class LiveStage(Stage):
         explanation = deciders[-1].explain(int(self.rows[row])) if deciders else None
         if explanation is None or not explanation.lines:
             return []
-        options = {option.id: (n, option) for n, option in enumerate(deciders[-1].node.options)}
-        lines = [line for line in explanation.lines if line.option in options]
-        targets = np.array([line.target for line in lines], np.int64)
-        places = self.arena.believed_positions(np.full(len(lines), self.rows[row]), targets)
-        placed = (targets != NOBODY) & (targets != self.ids[row]) & (np.abs(places[:, 0]) < FAR / 2)
-        best = max([1.0, *(line.score for line in lines)])
-        return [
-            Score(
-                label(self.project, options[line.option][1]),
-                options[line.option][0],
-                line.score,
-                line.score / best,
-                line.chosen,
-                (x, y) if has_place else None,
-            )
-            for line, (x, y), has_place in zip(lines, places.tolist(), placed, strict=True)
+        options = {
+            option.id: (label(self.project, option), number)
+            for number, option in enumerate(deciders[-1].node.options)
+        }
+        # The score of a line that was given up as hopeless is only an upper bound.
+        lines = [
+            (line, 0.0 if line.standing == "could not win" else line.score)
+            for line in explanation.lines
+            if line.option in options
         ]
+        places = self._places(row, [line.target for line, _ in lines])
+        best = max([1.0, *(score for _, score in lines)])
+        return [
+            Score(*options[line.option], score, score / best, line.chosen, place)
+            for (line, score), place in zip(lines, places, strict=True)
+        ]
+
+    def _places(self, row: int, entities: list[int]) -> list[Point | None]:
+        """Where the watched agent believes that others are. Nobody else's targets are drawn."""
+        if row != self.watched or not entities:
+            return [None] * len(entities)
+        targets = np.array(entities, np.int64)
+        places = self.arena.believed_positions(np.full(len(targets), self.rows[row]), targets)
+        known = (targets != NOBODY) & (targets != self.ids[row]) & (np.abs(places[:, 0]) < FAR / 2)
+        return [(x, y) if ok else None for (x, y), ok in zip(places.tolist(), known, strict=True)]
 
     def memories(self, row: int) -> list[Memory]:
         agents, row = self.arena.agents, self.rows[row]

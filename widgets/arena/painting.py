@@ -1,19 +1,21 @@
 """Drawing a stage with its overlays, in the window or onto a picture."""
 
+from collections import defaultdict
 from collections.abc import Collection, Sequence
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QColor, QPainter
 
+from ...engine.arrays import Floats
 from ..map import marks
 from ..map.figures import paint_cones, paint_figures, paint_ring
 from ..map.ground import Style, paint_ground
 from ..map.labels import Labels
 from ..map.legend import Entry, paint_legend
-from ..map.lens import DASHED, DOTTED, NO_BRUSH, Lens, draw_segments, legs_of, pen
+from ..map.lens import DASHED, DOTTED, Lens, draw_segments, legs_of, pen, square
 from ..theme import faded, theme
-from .scores import Caption, paint_score_card, paint_small_bars, paint_targets
+from .scores import Caption, paint_bars, paint_score_card, paint_targets
 from .stage import Score, Stage
 
 # For each overlay: its name, and whether it is on at first.
@@ -31,7 +33,8 @@ OVERLAYS = {
 AT_FIRST = frozenset(name for name, (_, on) in OVERLAYS.items() if on)
 
 # With more agents than this in view, only the watched one has the overlay.
-_MOST_PATHS, _MOST_LABELLED, _MOST_SCORED = 200, 60, 16
+_MOST_PATHS, _MOST_LABELLED, _MOST_SCORED = 200, 40, 12
+_MOST_NAMED = 3  # of the places where others were last seen
 
 
 def paint_scenery(painter: QPainter, lens: Lens, stage: Stage, shown: Collection[str]) -> None:
@@ -41,8 +44,7 @@ def paint_scenery(painter: QPainter, lens: Lens, stage: Stage, shown: Collection
     if "marks" in shown:
         for number, route in enumerate(level.routes):
             marks.paint_faint_route(painter, lens, route, marks.route_colour(number))
-        painter.setOpacity(0.55)
-        marks.paint_waypoints(painter, lens, level.waypoints, size=4)
+        marks.paint_waypoints(painter, lens, level.waypoints, faint=True)
     painter.setOpacity(0.8)
     marks.name_zones(Labels(painter, lens), level.zones)
     painter.setOpacity(1)
@@ -81,6 +83,8 @@ class Action:
         if "legend" in shown:
             entries = [*self._legend(any(scores.values())), *more_legend]
             self.labels.keep_clear(paint_legend(painter, lens, entries))
+        if "scores" in shown and watched is not None and scores[watched]:
+            paint_score_card(self.labels, scores[watched])
         self._paint_labels(scores if "scores" in shown else {})
         for text, at, colour in captions:
             self.labels.tag(text, at, 8, colour)
@@ -95,39 +99,43 @@ class Action:
         return list(dict.fromkeys([*watched, *others]))
 
     def _paint_paths(self) -> None:
-        figures = self.stage.figures
-        for row in self._few(_MOST_PATHS):
-            path, strong = self.stage.path(row), row == self.stage.watched
-            if len(path):
-                colour = faded(figures.colour(row), 0.95 if strong else 0.6)
-                draw_segments(
-                    self.painter, self.lens, legs_of(path), pen(colour, 2.2 if strong else 1.4)
-                )
-                self.painter.setPen(pen(colour, 1.4))
-                self.painter.setBrush(QColor(theme.colours.floor))
-                self.painter.drawEllipse(self.lens.pixel(path[-1]), 3.2, 3.2)
+        """Each ends in a ring. Those of one colour are drawn together."""
+        stage, rows = self.stage, self._few(_MOST_PATHS)
+        groups: dict[tuple[bool, str], list[Floats]] = defaultdict(list)
+        for row in rows:
+            if len(path := stage.path(row)):
+                groups[row == stage.watched, stage.figures.colour(row)].append(path)
+        thin = 1.4 if len(rows) <= _MOST_SCORED else 0  # Hairlines are far faster.
+        for (strong, colour), paths in sorted(groups.items(), key=lambda group: group[0]):
+            points, lasts = np.concatenate(paths), np.cumsum([len(path) for path in paths]) - 1
+            stroke = pen(faded(colour, 0.95 if strong else 0.6), 2.2 if strong else thin)
+            legs = np.delete(legs_of(points), lasts[:-1], axis=0)
+            draw_segments(self.painter, self.lens, legs, stroke)
+            self.painter.setPen(stroke)
+            self.painter.setBrush(QColor(theme.colours.floor))
+            for goal in self.lens.pixels(points[lasts]).tolist():
+                self.painter.drawEllipse(QPointF(*goal), 3.2, 3.2)
 
     def _paint_memories(self, row: int) -> list[Caption]:
         """A line to whoever is in view, and a ring where the others were last seen."""
-        painter, colour, captions = self.painter, theme.colours.live, []
-        for memory in self.stage.memories(row):
-            at = self.lens.pixel(memory.position)
-            if memory.in_view:
-                sight = legs_of([self.stage.figures.positions[row], memory.position])
-                draw_segments(painter, self.lens, sight, pen(faded(colour, 0.7), 1.2, DASHED))
-                continue
-            painter.setPen(pen(colour, 1.6, DOTTED))
-            painter.setBrush(faded(colour, 0.14))
-            painter.drawEllipse(at, self.sizes[row] + 1, self.sizes[row] + 1)
-            captions.append((f"{memory.name}, {memory.seconds_ago:.0f} s ago", at, colour))
-        painter.setBrush(NO_BRUSH)
-        return captions
+        painter, lens, colour = self.painter, self.lens, theme.colours.live
+        eye, memories = self.stage.figures.positions[row], self.stage.memories(row)
+        sights = np.reshape([(eye, each.position) for each in memories if each.in_view], (-1, 2, 2))
+        draw_segments(painter, lens, sights, pen(faded(colour, 0.8), 1, DASHED))
+        lost = sorted((each for each in memories if not each.in_view), key=lambda m: m.seconds_ago)
+        painter.setPen(pen(colour, 1.6 if len(lost) <= _MOST_NAMED else 1, DOTTED))
+        painter.setBrush(faded(colour, 0.14))
+        for memory in lost:
+            painter.drawEllipse(square(lens.pixel(memory.position), self.sizes[row] + 1))
+        return [
+            (f"{memory.name}, {memory.seconds_ago:.1f} s ago", lens.pixel(memory.position), colour)
+            for memory in lost[:_MOST_NAMED]
+        ]
 
     def _paint_labels(self, scores: dict[int, list[Score]]) -> None:
         stage, labels, rows = self.stage, self.labels, self._few(_MOST_LABELLED)
         for row in rows:  # No label may hide an agent.
-            size = self.sizes[row]
-            labels.keep_clear(QRectF(-size, -size, 2 * size, 2 * size).translated(self._at(row)))
+            labels.keep_clear(square(self._at(row), self.sizes[row]))
         for row in rows:
             states, colour = stage.states(row) if "states" in self.shown else ("", "")
             watched, at = row == stage.watched, self._at(row)
@@ -136,11 +144,13 @@ class Action:
             )
             text = ": ".join(filter(None, (stage.names[row] if named else "", states)))
             clear = self.sizes[row] + (9 if watched else 5)
-            spot = labels.tag(text, at, clear, colour, strong=bool(colour)) if text else None
-            beside = spot or QRectF(at.x(), at.y() - clear, 0, 0)
+            spot = (
+                labels.tag(text, at, clear, colour, strong=watched and bool(colour))
+                if text
+                else None
+            )
             if scores.get(row):
-                paint = paint_score_card if watched else paint_small_bars
-                paint(labels, at, clear, beside, scores[row])
+                paint_bars(labels, at, square(at, clear).united(spot or QRectF()), scores[row])
 
     def _legend(self, scored: bool) -> list[Entry]:
         stage, shown, colours = self.stage, self.shown, theme.colours

@@ -3,19 +3,19 @@
 from collections.abc import Sequence
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
+from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QPainter
 
 from ...engine.arrays import Floats
 from ..map.labels import Labels, small_font
-from ..map.lens import DOTTED, NO_PEN, Lens, draw_segments, pen
+from ..map.lens import DOTTED, Lens, draw_segments, pen
 from ..theme import faded, theme
 from .stage import Score
 
 Caption = tuple[str, QPointF, str]  # text, place and colour
 
 _MOST_BARS, _MOST_TARGETS, _MOST_CAPTIONS = 5, 16, 4
-_CARD_WIDTH, _CARD_ROW = 124, 16  # pixels
+_CARD_WIDTH, _CARD_ROW = 132, 17  # pixels
 
 
 def best_of_each(scores: Sequence[Score]) -> list[Score]:
@@ -26,55 +26,38 @@ def best_of_each(scores: Sequence[Score]) -> list[Score]:
     return sorted(list(best.values())[:_MOST_BARS], key=lambda score: score.number)
 
 
-def _room(
-    labels: Labels, agent: QPointF, clear: float, label: QRectF, size: QSizeF
-) -> QRectF | None:
-    """Over the agent's label if there is room, or else under or beside the agent."""
-    across, down = size.width() / 2, size.height() / 2
-    top, bottom = min(label.top(), agent.y() - clear), max(label.bottom(), agent.y() + clear)
-    aside = max(clear, label.width() / 2) + across + 3
-    for centre in (
-        QPointF(agent.x(), top - down - 2),
-        QPointF(agent.x(), bottom + down + 2),
-        agent + QPointF(aside, 0),
-        agent - QPointF(aside, 0),
-    ):
-        spot = labels.kept_in(QRectF(QPointF(), size), centre)
-        if labels.lens.frame.contains(spot) and labels.claim(spot):
-            return spot
-    return None
+def _paint_backing(painter: QPainter, spot: QRectF, radius: float) -> None:
+    painter.setPen(pen(faded(theme.colours.border, 0.7)))
+    painter.setBrush(faded(theme.colours.panel, 0.9))
+    painter.drawRoundedRect(spot.adjusted(0.5, 0.5, -0.5, -0.5), radius, radius)
 
 
-def _paint_backing(painter: QPainter, spot: QRectF) -> None:
-    painter.setPen(NO_PEN)
-    painter.setBrush(faded(theme.colours.panel, 0.88))
-    painter.drawRoundedRect(spot, 4, 4)
-
-
-def paint_small_bars(
-    labels: Labels, agent: QPointF, clear: float, label: QRectF, scores: Sequence[Score]
-) -> None:
+def paint_bars(labels: Labels, agent: QPointF, beside: QRectF, scores: Sequence[Score]) -> None:
+    """Over `beside`, which holds the agent and its label, or else under it."""
     bars, painter = best_of_each(scores), labels.painter
-    spot = _room(labels, agent, clear, label, QSizeF(38, 4 * len(bars) + 5))
+    size = QRectF(0, 0, 40, 4 * len(bars) + 7)
+    lift = size.height() / 2 + 2
+    heights = (beside.top() - lift, beside.bottom() + lift)
+    spots = (labels.kept_in(size, QPointF(agent.x(), y)) for y in heights)
+    spot = next((spot for spot in spots if labels.claim(spot)), None)
     if spot is None:
         return
-    _paint_backing(painter, spot)
+    _paint_backing(painter, spot, 3)
     for line, bar in enumerate(bars):
-        area = QRectF(spot.left() + 3, spot.top() + 3 + 4 * line, max(32 * bar.share, 1), 3)
-        painter.fillRect(area, faded(theme.colours.nth(bar.number), 1.0 if bar.chosen else 0.55))
+        track = QRectF(spot.left() + 4, spot.top() + 4 + 4 * line, 32, 3)
+        painter.fillRect(track, faded(theme.colours.muted, 0.18))
+        track.setWidth(track.width() * bar.share)
+        painter.fillRect(track, faded(theme.colours.nth(bar.number), 1.0 if bar.chosen else 0.55))
 
 
-def paint_score_card(
-    labels: Labels, agent: QPointF, clear: float, label: QRectF, scores: Sequence[Score]
-) -> None:
-    """Bars with names and numbers. The chosen option is in bold."""
+def paint_score_card(labels: Labels, scores: Sequence[Score]) -> None:
+    """The key to the watched agent's bars, in a corner, where it holds still to be read."""
     bars, painter, colours = best_of_each(scores), labels.painter, theme.colours
-    spot = _room(labels, agent, clear, label, QSizeF(_CARD_WIDTH, _CARD_ROW * len(bars) + 6))
-    if spot is None:
-        return
-    _paint_backing(painter, spot)
+    spot = QRectF(6, 6, _CARD_WIDTH, _CARD_ROW * len(bars) + 8)
+    labels.keep_clear(spot)
+    _paint_backing(painter, spot, 6)
     for line, bar in enumerate(bars):
-        row = QRectF(spot.left() + 5, spot.top() + 2 + _CARD_ROW * line, _CARD_WIDTH - 10, 13)
+        row = QRectF(spot.left() + 7, spot.top() + 3 + _CARD_ROW * line, _CARD_WIDTH - 14, 13)
         track = QRectF(row.left(), row.bottom(), row.width(), 2)
         painter.fillRect(track, faded(colours.muted, 0.2))
         track.setWidth(row.width() * bar.share)
@@ -91,7 +74,9 @@ def paint_targets(
     painter: QPainter, lens: Lens, agent: Floats, scores: Sequence[Score]
 ) -> list[Caption]:
     """The better the score, the heavier the line. Returns the numbers to write by the best."""
-    aimed = [(score, score.target) for score in scores if score.target][:_MOST_TARGETS]
+    aimed = [(score, score.target) for score in scores if score.target and score.score][
+        :_MOST_TARGETS
+    ]
     for score, target in reversed(aimed):
         colour = faded(theme.colours.nth(score.number), 0.3 + 0.6 * score.share)
         stroke = pen(colour, 1 + 2 * score.share, Qt.PenStyle.SolidLine if score.chosen else DOTTED)
@@ -101,7 +86,6 @@ def paint_targets(
     return [
         (_number(score.score), lens.pixel(target), theme.colours.nth(score.number))
         for score, target in aimed[:_MOST_CAPTIONS]
-        if score.score > 0
     ]
 
 

@@ -88,7 +88,7 @@ class ArenaView(QWidget):
             button(fit, 22),
         )
         row = line(self.title, *buttons, owner=bar, spacing=2)
-        row.setContentsMargins(8, 2, 4, 2)
+        row.setContentsMargins(8, 3, 4, 3)
         row.setStretch(0, 1)
         layout = column(self, spacing=0)
         layout.addWidget(bar)

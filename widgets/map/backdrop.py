@@ -31,7 +31,9 @@ def trace_over(document: Document, map_id: str, path: Path) -> bool:
     if document.path:
         with suppress(ValueError):  # On another drive.
             file = Path(os.path.relpath(file, document.path.absolute().parent))
-    backdrop = Backdrop(file=file.as_posix(), scale=float(f"{_FIRST_WIDTH / image.width():.2g}"))
+    backdrop = Backdrop(
+        file=file.as_posix(), scale=float(f"{_FIRST_WIDTH / image.width():.2g}"), opacity=0.3
+    )
     document.edit(
         "Set reference image", lambda p: edits.change(p, map_id, backdrop=backdrop), select=[map_id]
     )

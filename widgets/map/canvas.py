@@ -2,9 +2,10 @@
 
 from collections.abc import Callable, Sequence
 from functools import partial
+from typing import cast
 
 from PySide6.QtCore import QEvent, QPointF, Qt, Signal
-from PySide6.QtGui import QHelpEvent, QKeyEvent, QMouseEvent, QPainter
+from PySide6.QtGui import QHelpEvent, QKeyEvent, QKeySequence, QMouseEvent, QPainter
 from PySide6.QtWidgets import QToolTip
 
 from ...model import placing
@@ -24,7 +25,7 @@ from .badges import Badges
 from .figures import Figures, paint_cones, paint_figures, paint_ring, placed_figures
 from .ground import Style, backdrop_box, fill_path, outline_path, paint_ground, path_of
 from .labels import Labels
-from .legend import paint_legend
+from .legend import Entry, paint_legend
 from .lens import DOTTED, Lens, draw_segments, legs_of, pen
 from .overlays import NavigationOverlays
 from .picking import nearest_side, under
@@ -156,7 +157,10 @@ class MapCanvas(Surface):
         labels = Labels(painter, lens)
         self.tool.draw(painter, lens, labels)
         self.badges.paint(painter, lens, level, agents)
-        paint_legend(painter, lens, self.overlays.legend())
+        entries = self.overlays.legend()
+        if level.backdrop.file and not backdrop_box(level, self.style_of_ground.folder):
+            entries.append(Entry("none", "", f"Cannot read {level.backdrop.file}"))
+        paint_legend(painter, lens, entries)
         untouched = not (placing.items_of(level) or agents or level.backdrop.file)
         if untouched and not self.tool.busy:
             self.paint_notice(painter, _EMPTY)
@@ -201,7 +205,7 @@ class MapCanvas(Surface):
         with lens.in_metres(painter):
             for shape in shapes:
                 fill_path(painter, path_of(shape), faded(colour, 0.14 if strong else 0.06))
-                outline_path(painter, path_of(shape), colour, 1.8 if len(shapes) < 200 else 0)
+                outline_path(painter, path_of(shape), colour, 1.8 if len(shapes) < 30 else 0)
         sizes = dict(zip((a.id for a in self.agents), self.figures.sizes(lens), strict=True))
         for node in nodes:
             if isinstance(node, Route):
@@ -227,10 +231,26 @@ class MapCanvas(Surface):
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Escape and not self.tool.busy:
             self.escaped.emit()
+        elif event.matches(QKeySequence.StandardKey.Undo) and self.tool.busy:
+            if not (self.tool.takes_points and self.tool.delete()):
+                self.tool.cancel()
+            self.redraw()
         elif event.text() and event.text() in "0123456789-@" and self.tool.takes_points:
             self.typed.emit(event.text())
         else:
             self.attempt(partial(super().keyPressEvent, event))
+
+    def event(self, event: QEvent) -> bool:
+        """In the middle of a gesture, undo takes back the last point, not the edit before."""
+        asked = event.type() == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent)
+        if (
+            asked
+            and cast(QKeyEvent, event).matches(QKeySequence.StandardKey.Undo)
+            and self.tool.busy
+        ):
+            event.accept()
+            return True
+        return super().event(event)
 
     def viewportEvent(self, event: QEvent) -> bool:
         if event.type() == QEvent.Type.Leave:

@@ -7,16 +7,17 @@ import numpy as np
 from numpy.typing import ArrayLike
 from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtGui import QAction, QActionGroup
-from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QMenu, QStackedWidget, QVBoxLayout
+from PySide6.QtWidgets import QFrame, QGridLayout, QHBoxLayout, QMenu, QStackedWidget, QVBoxLayout
 
 from ...model import shaping
-from ...model.base import Named, Node
-from ...model.maps import Backdrop, Map, Ring, Route
+from ...model.base import Node
+from ...model.maps import Backdrop, Map, Ring, Route, Stop
 from ...model.outlines import tidy
 from ...model.placing import copies_for, items_of
 from ...model.shaping import Placed, box_round, centre_of
 from ...model.wording import label
 from ..commands import add_edit_actions
+from ..controls import column
 from ..document import Document
 from ..editor import Editor
 from ..plain import menu_text
@@ -39,6 +40,7 @@ from .tools.select import SelectTool
 from .tools.shapes import BrushTool, EllipseTool, PolygonTool, RectangleTool, WallTool
 from .tools.tool import MapTool
 
+_SPOT_ZOOM = 24.0  # pixels to a metre
 _TOOL_GROUPS = (
     (SelectTool,),
     (WallTool, RectangleTool, EllipseTool, PolygonTool, BrushTool, DoorTool),
@@ -82,6 +84,7 @@ class MapEditor(Editor):
         canvas.worker.failed.connect(canvas.overlays.switch_off)
         document.replaced.connect(self._start_over)
         document.changed.connect(self._follow_map)
+        document.spot_requested.connect(self._show_spot)
         self._framed: object = None
         self.use(self.select)
 
@@ -111,7 +114,7 @@ class MapEditor(Editor):
             menu.addAction(action := command(self, text, run, symbol, key))
             return action
 
-        offer("Generate patrols…", lambda: PatrolDialog(canvas).open(), "vector-polyline", "G")
+        offer("Generate patrols…", lambda: PatrolDialog(canvas).open(), "map-marker-path", "G")
         offer(
             "Find tactical spots…",
             lambda: TacticsDialog(canvas).open(),
@@ -138,7 +141,11 @@ class MapEditor(Editor):
         strip.insertSpacing(0, 3)
         grid.addLayout(strip, 0, 0, 4, 1)
         grid.addLayout(bar, 0, 1)
-        grid.addWidget(self.canvas, 1, 1)
+        frame = QFrame()
+        frame.setObjectName("canvasFrame")
+        frame.setStyleSheet("#canvasFrame { border: 1px solid palette(mid); border-right: none; }")
+        column(frame).addWidget(self.canvas)
+        grid.addWidget(frame, 1, 1)
         grid.addWidget(self.probe.table, 2, 1)
         grid.addWidget(self.footer, 3, 1)
         grid.setRowStretch(1, 1)
@@ -147,7 +154,7 @@ class MapEditor(Editor):
         self.canvas.use(tool)
         self._tool_actions[tool].setChecked(True)
         self._options.setCurrentIndex(list(self.tools.values()).index(tool))
-        self.probe.table.hide()
+        self.probe.table.setVisible(tool is self.probe)
         self.footer.show_tool()
         tool.aim = None
         tool.begin()
@@ -182,9 +189,7 @@ class MapEditor(Editor):
 
     def reveal(self, node_id: str) -> None:
         canvas, node = self.canvas, self.document.find(node_id, Node)
-        spots = [p.position for p in self.document.problems if p.node == node_id and p.position]
         box = box_round([node]) if isinstance(node, Placed) else None
-        box = (*spots[0], *spots[0]) if spots else box
         if box and not canvas.lens.shows(np.reshape(box, (2, 2)), -8).all():
             area = canvas.lens.rect(box)
             if area.width() < canvas.width() and area.height() < canvas.height():
@@ -192,14 +197,19 @@ class MapEditor(Editor):
             else:
                 canvas.show_box(roomy(box))
 
+    def _show_spot(self, x: float, y: float) -> None:
+        """Near enough to see a gap that is narrower than an agent."""
+        self.canvas.look_at(QPointF(x, y), max(self.canvas.zoom, _SPOT_ZOOM))
+
     def select_all(self) -> None:
         items = [*filter(pickable, items_of(self.canvas.level)), *self.canvas.agents]
         self.document.select(item.id for item in items)
 
     def delete(self) -> bool:
-        used = self.canvas.tool.delete()
+        """A slip of the finger on the canvas must not delete the whole map."""
         self.canvas.redraw()
-        return used
+        whole = self.canvas.hasFocus() and self.document.selection == (self.subject,)
+        return self.canvas.tool.delete() or whole
 
     def paste(self, nodes: Sequence[Node]) -> None:
         """Copies land beside their originals, or in the middle of the view if that is elsewhere."""
@@ -219,7 +229,7 @@ class MapEditor(Editor):
 
         def add() -> None:
             moved = [shaping.transformed(copy, shaping.shift(by)) for copy in copies]
-            canvas.place([node for node in moved if isinstance(node, Named)], "Paste")
+            canvas.place([node for node in moved if not isinstance(node, Stop)], "Paste")
 
         self.use(self.select)
         canvas.attempt(add)

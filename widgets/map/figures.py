@@ -39,7 +39,7 @@ class Figures:
 
     def sizes(self, lens: Lens) -> Floats:
         """Radii in pixels. Far off, agents are drawn larger than life, so that they show."""
-        return np.maximum(self.radii * lens.zoom, 2.0 if len(self) > _CROWD else 5.0)
+        return np.maximum(self.radii * lens.zoom, 2.0 if len(self) > _CROWD else 5.5)
 
     def row_at(self, point: Point, lens: Lens) -> int | None:
         gaps = np.linalg.norm(self.positions - point, axis=1) * lens.zoom - self.sizes(lens)
@@ -122,9 +122,9 @@ def _sprite(colour: str, radius: int, plain: bool, dark: bool) -> QPixmap:
         body.arcTo(unit, 45, 270)
         body.closeSubpath()
         painter.setBrush(QColor(colour))
-        painter.setPen(pen(QColor(colour).lighter(140 if dark else 72), max(radius * 0.14, 1.5)))
+        painter.setPen(pen(QColor(colour).lighter(140 if dark else 72), 0.14))
         painter.drawPath(body)
-        painter.setPen(pen(faded(ink_on(colour), 0.8), radius * 0.26))
+        painter.setPen(pen(faded(ink_on(colour), 0.8), 0.26))
         painter.drawArc(QRectF(-0.55, -0.55, 1.1, 1.1), -48 * 16, 96 * 16)
     painter.end()
     return sprite

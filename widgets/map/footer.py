@@ -60,7 +60,7 @@ class PointField(QLineEdit):
         if event.key() not in (*ENTER_KEYS, Qt.Key.Key_Escape):
             super().keyPressEvent(event)
             return
-        if event.key() in ENTER_KEYS:
+        if event.key() in ENTER_KEYS and self.text():
             try:
                 point = parse_point(self.text(), self.canvas.tool.last_point)
             except ValueError as error:
@@ -100,7 +100,7 @@ class Footer(QWidget):
         tool = self.canvas.tool
         self.hint.setText(tool.hint)
         self.hint.setToolTip(tip(tool.hint))
-        self.point.setEnabled(tool.takes_points)
+        self.point.setReadOnly(not tool.takes_points)
 
     def _show_progress(self) -> None:
         self.stop.setEnabled(self.canvas.worker.busy)

@@ -18,11 +18,12 @@ from ...model.geometry import polygon_of, rings_of
 from ...model.maps import Map, Obstacle, Shape, Zone
 from ...model.shaping import Box, box_round
 from ..theme import faded, theme
-from .lens import DASHED, NO_BRUSH, Lens, draw_segments, pen, polygon, round_step
+from .lens import DASHED, NO_BRUSH, Lens, draw_segments, grid_step_at, pen, polygon
 
-# Above this many vertices, smooth fills and wide pens cost tens of milliseconds. A plain fill
-# under a smooth hairline looks much the same, and takes a tenth of the time.
-HEAVY = 4000
+# Qt takes about 30 µs a vertex for a wide pen, 3 µs for a smooth fill, and 0.3 µs for a plain fill
+# or a smooth hairline. Those last two together look much the same as the others.
+_MOST_FOR_WIDE_PEN = 300
+_MOST_FOR_SMOOTH_FILL = 1500
 
 
 @dataclass(frozen=True)
@@ -30,7 +31,7 @@ class Style:
     """What differs between the editor, the arena and previews."""
 
     editing: bool = False  # leaves out what is hidden, and lays the grid over everything
-    grid: float | None = None  # None follows the zoom, and 0 draws none
+    grid: float | None = None  # None follows the zoom
     folder: Path | None = None  # the project's, in which to look for the reference image
 
 
@@ -79,13 +80,12 @@ def paint_ground(painter: QPainter, lens: Lens, level: Map, style: Style) -> Non
     rim = QColor(colours.wall).lighter(135) if colours.dark else QColor(colours.wall).darker(130)
     painter.fillRect(lens.frame, QColor(colours.canvas if level.floors else colours.floor))
     with lens.in_metres(painter):
-        _solid(painter, drawn("floor"), QColor(colours.floor), QColor(colours.wall), 3)
+        _solid(painter, drawn("floor"), QColor(colours.floor), QColor(colours.wall), 1 / lens.zoom)
         _paint_backdrop(painter, level, style)
         for zone in level.zones:
             if not (style.editing and zone.hidden):
                 _paint_zone(painter, zone)
-    if style.grid != 0:
-        _paint_grid(painter, lens, style, None if style.editing else drawn("floor"))
+    _paint_grid(painter, lens, style, None if style.editing else drawn("floor"))
     with lens.in_metres(painter):
         see_through(painter, drawn("air"), colours.muted, 0.08, Qt.PenStyle.DotLine)
         see_through(
@@ -93,20 +93,24 @@ def paint_ground(painter: QPainter, lens: Lens, level: Map, style: Style) -> Non
         )
         see_through(painter, drawn("glass"), colours.nth(0), 0.25)
         _paint_shadow(painter, drawn("wall"), min(0.16, 5 / lens.zoom))
-        _solid(painter, drawn("wall"), QColor(colours.wall), rim, 2)
+        _solid(painter, drawn("wall"), QColor(colours.wall), rim, 1 / lens.zoom)
 
 
-def _solid(painter: QPainter, path: QPainterPath, fill: QColor, rim: QColor, width: float) -> None:
-    if path.elementCount() > HEAVY:
+def _solid(painter: QPainter, path: QPainterPath, fill: QColor, rim: QColor, pixel: float) -> None:
+    if path.elementCount() > _MOST_FOR_SMOOTH_FILL:
         fill_path(painter, path, fill)
-        painter.strokePath(path, pen(rim, 0))
-    else:  # The fill covers the lines inside, so that shapes which overlap look like one.
-        painter.strokePath(path, pen(rim, width))
-        fill_path(painter, path, fill)
+        outline_path(painter, path, rim, 0)
+        return
+    # The fill covers the lines inside, so that shapes which overlap look like one.
+    for across, down in ((-1, -1), (1, -1), (1, 1), (-1, 1)):
+        outline_path(painter, path.translated(across * pixel / 2, down * pixel / 2), rim, 0)
+    fill_path(painter, path, fill)
 
 
 def fill_path(painter: QPainter, path: QPainterPath, brush: QColor | QBrush) -> None:
-    painter.setRenderHint(QPainter.RenderHint.Antialiasing, path.elementCount() <= HEAVY)
+    painter.setRenderHint(
+        QPainter.RenderHint.Antialiasing, path.elementCount() <= _MOST_FOR_SMOOTH_FILL
+    )
     painter.fillPath(path, brush)
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
 
@@ -118,8 +122,12 @@ def outline_path(
     width: float,
     line: Qt.PenStyle = Qt.PenStyle.SolidLine,
 ) -> None:
-    heavy = path.elementCount() > HEAVY
-    painter.strokePath(path, pen(colour, 0) if heavy else pen(colour, width, line))
+    """`width` is in pixels, even while the painter is in metres."""
+    width *= painter.device().devicePixelRatioF() * (path.elementCount() <= _MOST_FOR_WIDE_PEN)
+    stroke = pen(colour, width, line)
+    stroke.setCosmetic(True)
+    stroke.setJoinStyle(Qt.PenJoinStyle.BevelJoin)
+    painter.strokePath(path, stroke)
 
 
 def see_through(
@@ -133,14 +141,16 @@ def see_through(
     fill_path(painter, path, faded(colour, opacity))
     if pattern != NO_BRUSH:
         fill_path(painter, path, QBrush(faded(colour, 0.45), pattern))
-    outline_path(painter, path, faded(colour, 0.85), 1.2, line)
+    outline_path(painter, path, faded(colour, 0.85), 1, line)
 
 
 def _paint_shadow(painter: QPainter, walls: QPainterPath, depth: float) -> None:
-    if walls.elementCount() <= HEAVY:
+    if walls.elementCount() <= _MOST_FOR_SMOOTH_FILL:
         shade = faded("#000000", 0.16 if theme.colours.dark else 0.07)
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
         for share in (0.5, 1.0):
             painter.fillPath(walls.translated(0.7 * depth * share, depth * share), shade)
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
 
 
 def zone_colour(zone: Zone) -> str:
@@ -152,15 +162,16 @@ def zone_colour(zone: Zone) -> str:
 
 def _paint_zone(painter: QPainter, zone: Zone) -> None:
     path, colour = path_of(zone), zone_colour(zone)
-    darkness = (1 - zone.light) * (0.7 if theme.colours.dark else 0.35)
-    fill_path(painter, path, faded("#05061c", darkness) if darkness else faded(colour, 0.07))
+    night, most = ("#05061c", 0.7) if theme.colours.dark else ("#1c2670", 0.3)
+    darkness = (1 - zone.light) * most
+    fill_path(painter, path, faded(night, darkness) if darkness else faded(colour, 0.07))
     if zone.cost != 1:
         fill_path(painter, path, QBrush(faded(colour, 0.4), Qt.BrushStyle.BDiagPattern))
     outline_path(painter, path, faded(colour, 0.55), 1, DASHED)
 
 
 def _paint_grid(painter: QPainter, lens: Lens, style: Style, within: QPainterPath | None) -> None:
-    if within is not None and within.elementCount() > HEAVY:
+    if within is not None and within.elementCount() > _MOST_FOR_SMOOTH_FILL:
         return
     painter.save()
     if within is not None and not within.isEmpty():
@@ -168,9 +179,11 @@ def _paint_grid(painter: QPainter, lens: Lens, style: Style, within: QPainterPat
             transform = painter.transform()
         painter.setClipPath((transform * painter.transform().inverted()[0]).map(within))
     painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
-    fine = style.grid if style.grid and style.grid * lens.zoom >= 5 else lens.grid_step
+    fine = grid_step_at(lens.zoom if style.editing else lens.zoom / 2.5)
+    if style.grid and style.grid * lens.zoom >= 5:
+        fine = style.grid
     left, top, right, bottom = lens.box
-    for step, opacity in ((fine, 0.4), (round_step(fine * 4.5), 0.75 if style.editing else 0.2)):
+    for step, opacity in ((fine, 0.4), (fine * 5, 0.75 if style.editing else 0.2)):
         xs = np.arange(math.ceil(left / step), math.floor(right / step) + 1) * step
         ys = np.arange(math.ceil(top / step), math.floor(bottom / step) + 1) * step
         lines = [(x, top, x, bottom) for x in xs] + [(left, y, right, y) for y in ys]

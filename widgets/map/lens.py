@@ -21,7 +21,7 @@ DOTTED = Qt.PenStyle.DotLine
 NO_PEN = Qt.PenStyle.NoPen
 NO_BRUSH = Qt.BrushStyle.NoBrush
 
-_FEW_LINES = 3000  # Above this, lines are hairlines, which Qt draws many times faster.
+_FEW_LINES = 200  # Above this, lines are hairlines, which Qt draws many times faster.
 
 
 @dataclass(frozen=True)
@@ -51,11 +51,6 @@ class Lens:
     @property
     def frame(self) -> QRectF:
         return QRectF(0, 0, self.width, self.height)
-
-    @property
-    def grid_step(self) -> float:
-        """The finest round step whose lines are comfortably apart."""
-        return round_step(12 / self.zoom)
 
     def pixel(self, point: Point | Floats) -> QPointF:
         return QPointF((point[0] - self.left) * self.zoom, (point[1] - self.top) * self.zoom)
@@ -95,9 +90,14 @@ class Lens:
 
 
 def round_step(at_least: float) -> float:
-    """The first of ... 0.1, 0.5, 1, 5, 10 ... that is large enough. Each divides the next."""
+    """The first of ... 0.1, 0.2, 0.5, 1, 2, 5, 10 ... that is large enough."""
     decade = 10.0 ** math.floor(math.log10(at_least))
-    return next(decade * factor for factor in (1, 5, 10) if decade * factor >= at_least * 0.999999)
+    return next(decade * factor for factor in (1, 2, 5, 10) if decade * factor >= at_least * 0.999)
+
+
+def grid_step_at(zoom: float) -> float:
+    """The finest round step whose lines are comfortably apart."""
+    return round_step(9 / zoom)
 
 
 def metres(length: float) -> str:
@@ -107,10 +107,8 @@ def metres(length: float) -> str:
 def pen(
     colour: str | QColor, width: float = 1.0, style: Qt.PenStyle = Qt.PenStyle.SolidLine
 ) -> QPen:
-    """A pen whose width is in pixels at any zoom. A width of 0 is the fast hairline."""
-    result = QPen(QColor(colour), width, style, Qt.PenCapStyle.RoundCap, Qt.PenJoinStyle.RoundJoin)
-    result.setCosmetic(True)
-    return result
+    """A width of 0 is the fast hairline."""
+    return QPen(QColor(colour), width, style, Qt.PenCapStyle.RoundCap, Qt.PenJoinStyle.RoundJoin)
 
 
 def polygon(points: ArrayLike) -> QPolygonF:
@@ -140,6 +138,10 @@ def legs_of(points: ArrayLike) -> Floats:
     """The segments between points in a row."""
     array = np.asarray(points, np.float64).reshape(-1, 2)
     return np.stack([array[:-1], array[1:]], axis=1)
+
+
+def square(at: QPointF, half: float) -> QRectF:
+    return QRectF(at.x() - half, at.y() - half, 2 * half, 2 * half)
 
 
 def heading(degrees: float) -> QPointF:

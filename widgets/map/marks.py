@@ -12,7 +12,7 @@ from ...model.geometry import polygon_of
 from ...model.maps import Door, Route, Waypoint, Zone
 from ...model.shaping import box_round, centre_of, points_of
 from ..theme import faded, icon, theme
-from .ground import path_of, shapes_in_view, zone_colour
+from .ground import outline_path, path_of, shapes_in_view, zone_colour
 from .labels import Labels, ink_on, small_font
 from .lens import (
     DASHED,
@@ -41,8 +41,10 @@ def paint_door(painter: QPainter, lens: Lens, door: Door, state: str) -> None:
         return
     with lens.in_metres(painter):
         painter.fillPath(path_of(door), faded(colour, 0.12 if state == "open" else 0.95))
-        edge = pen(colour, 1.2, DASHED) if state == "open" else pen(QColor(colour).darker(140))
-        painter.strokePath(path_of(door), edge)
+        if state == "open":
+            outline_path(painter, path_of(door), colour, 1.2, DASHED)
+        else:
+            outline_path(painter, path_of(door), QColor(colour).darker(140), 1)
     if state == "locked" and max(box[2] - box[0], box[3] - box[1]) * lens.zoom > 10:
         paint_badge(painter, lens.pixel(centre_of(box)), colour, "lock")
 
@@ -118,31 +120,32 @@ def paint_dots(
         painter.drawPointsNp(x, y)
 
 
-def waypoint_colour(waypoint: Waypoint) -> str:
-    """Those with one tag share a colour."""
-    return theme.colours.nth(sum(waypoint.tag.encode()) % 7 if waypoint.tag else 7)
-
-
 def paint_waypoints(
-    painter: QPainter, lens: Lens, waypoints: Sequence[Waypoint], size: float = 6.0
+    painter: QPainter, lens: Lens, waypoints: Sequence[Waypoint], faint: bool = False
 ) -> None:
+    """Those with one tag share a colour."""
+    colours, size = theme.colours, 3.5 if faint else 5.5
     points = np.reshape([waypoint.position for waypoint in waypoints], (-1, 2))
     shown = np.flatnonzero(lens.shows(points, size)).tolist()
     if len(shown) > _MOST_DETAILED:
-        paint_dots(painter, lens, points, theme.colours.nth(7), 3)
+        paint_dots(painter, lens, points, colours.muted, 3)
         return
-    painter.setPen(pen(theme.colours.floor, 1))
+    tags = list(dict.fromkeys(["", *(waypoint.tag for waypoint in waypoints)]))
+    painter.setPen(pen(colours.floor, 1))
     for row in shown:
         at = lens.pixel(waypoints[row].position)
-        painter.setBrush(QColor(waypoint_colour(waypoints[row])))
+        colour = colours.nth((7, 4, 0, 5, 3, 6, 2)[tags.index(waypoints[row].tag) % 7])
+        painter.setBrush(faded(colours.muted, 0.6) if faint else faded(colour, 0.85))
         painter.drawPolygon(QPolygonF([at + heading(turn) * size for turn in (0, 90, 180, 270)]))
 
 
 def name_waypoints(labels: Labels, waypoints: Sequence[Waypoint]) -> None:
+    """Only while they are few for the size of the view."""
+    lens = labels.lens
     points = np.reshape([waypoint.position for waypoint in waypoints], (-1, 2))
-    shown = np.flatnonzero(labels.lens.shows(points)).tolist()
-    for row in shown if len(shown) <= 30 else ():
-        at = labels.lens.pixel(waypoints[row].position) + QPointF(0, 15)
+    shown = np.flatnonzero(lens.shows(points)).tolist()
+    for row in shown if len(shown) <= lens.width * lens.height / 20_000 else ():
+        at = lens.pixel(waypoints[row].position) + QPointF(0, 15)
         labels.caption(waypoints[row].name, at, theme.colours.muted)
 
 
@@ -160,7 +163,7 @@ def name_zones(labels: Labels, zones: Sequence[Zone]) -> None:
 
 
 def paint_scale(painter: QPainter, lens: Lens) -> None:
-    length = round_step(22 / lens.zoom)
+    length = round_step(36 / lens.zoom)
     right, y = lens.width - 12, lens.height - 12
     left = right - length * lens.zoom
     painter.setPen(pen(theme.colours.muted, 1.2))

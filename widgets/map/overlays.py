@@ -54,7 +54,6 @@ class NavigationOverlays(QObject):
         self._settle.timeout.connect(self.refresh)
         self._canvas = canvas
         document.settled.connect(self._settle.start)
-        document.scenario_changed.connect(self._settle.start)
         theme.changed.connect(self._prepare)
 
     def offer(self, menu: QMenu, *names: str) -> None:
@@ -136,6 +135,8 @@ class NavigationOverlays(QObject):
 
     def paint(self, painter: QPainter, lens: Lens) -> None:
         """While a newer one is being built, the old one stays, but faint."""
+        if self.shown and self._question() != self._asked:
+            self._settle.start()
         if not self.shown or self._answered[:1] != (self.level().id,):
             return
         painter.setOpacity(1.0 if self.up_to_date else 0.4)
@@ -155,7 +156,7 @@ class NavigationOverlays(QObject):
                 lines = lens.crossing(self.survey.lines[name])
                 stride = math.ceil(len(lines) / _MOST_LINES) if name == "graph" else 1
                 self._thinned |= stride > 1
-                stroke = pen(faded(_colour(name), opacity), 1.2 if name == "grown" else 0)
+                stroke = pen(faded(_colour(name), opacity), 0)
                 draw_segments(painter, lens, lines[:: max(stride, 1)], stroke)
         painter.setOpacity(1)
 

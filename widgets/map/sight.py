@@ -22,7 +22,7 @@ from ...model.scenarios import Agent
 from .figures import Cone, body_for, placed_figures
 from .lens import Lens
 
-MOST_CONES = 40
+MOST_CONES = 32
 _MOST_RAYS = 600
 _BESIDE = 1e-5  # radians either side of a corner
 

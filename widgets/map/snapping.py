@@ -16,7 +16,7 @@ from ...model.outlines import tidy
 from ...model.placing import shapes_of
 from ...model.shaping import bearing, points_of
 from ..canvas import Pointer
-from .lens import metres, round_step
+from .lens import grid_step_at, metres
 
 ANGLE_STEP = 15.0  # degrees
 GRID_STEPS = (0.1, 0.25, 0.5, 1.0, 2.0, 5.0)
@@ -67,7 +67,7 @@ class Snapping(QObject):
         self.changed.emit()
 
     def grid_step(self, pixel: float) -> float:
-        return self.step or round_step(12 * pixel)
+        return self.step or grid_step_at(1 / pixel)
 
     def point(
         self, point: Point, pointer: Pointer, vertices: Floats, origin: Point | None = None
@@ -89,7 +89,7 @@ class Snapping(QObject):
         return tidy(np.round(np.divide(point, step)) * step)[0]
 
     def angle(self, degrees: float, pointer: Pointer) -> float:
-        step = ANGLE_STEP if self._rounds_angles(pointer) else 1.0
+        step = ANGLE_STEP if self._rounds_angles(pointer) else 1.0 if pointer.control else 5.0
         return round(degrees / step) * step % 360
 
     def _rounds_angles(self, pointer: Pointer) -> bool:

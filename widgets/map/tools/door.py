@@ -63,7 +63,7 @@ class DoorTool(SpanTool):
             self.complete(start, start)
 
     def complete(self, a: Point, b: Point) -> None:
-        door = Door(name="Door", outline=self._outline(a, b), starts="closed")
+        door = Door(name="Door", outline=self._outline(a, b))
         if not door.outline:
             return
         way = polygon_of(door)

@@ -80,7 +80,7 @@ class WaypointTool(DrawingTool):
 
 
 class RouteTool(ChainTool):
-    title, shortcut, symbol = "Route", "T", "map-marker-path"
+    title, shortcut, symbol = "Route", "T", "vector-polyline"
     hint = "Click each waypoint, or drag from it to wait and look that way. Enter finishes."
 
     def __init__(self, canvas: "MapCanvas") -> None:

@@ -36,7 +36,7 @@ _LEAST_KNOB = 18.0  # pixels from the start to the knob that sets the radius
 
 
 class ProbeTool(SpanTool):
-    title, shortcut, symbol = "Path probe", "Q", "routes"
+    title, shortcut, symbol = "Path probe", "Q", "map-marker-distance"
     hint = "Drag from start to goal. Then drag either end, or the knob that sets the radius."
 
     def __init__(self, canvas: "MapCanvas") -> None:
@@ -128,7 +128,6 @@ class ProbeTool(SpanTool):
         self.trials = {name: t for name, t in self.trials.items() if name == self.method}
         for number in range(len(METHODS)):
             self._fill(number, None, waiting=bool(self.ends) and not self.busy)
-        self.table.setVisible(self.table.isVisible() or bool(self.ends and not self.busy))
         if self.ends:
             for name in dict.fromkeys([self.method, *(() if self.busy else METHODS)]):
                 done = partial(self._take, self._round, name)

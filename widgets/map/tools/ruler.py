@@ -1,6 +1,7 @@
 """The ruler, which also gives the reference image its scale."""
 
 import math
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -10,6 +11,7 @@ from PySide6.QtWidgets import QWidget
 from ....model import edits
 from ....model.base import Point
 from ....model.outlines import tidy
+from ...canvas import Pointer
 from ...plain import plain_label
 from ...theme import theme
 from ..controls import length_field, row
@@ -39,6 +41,11 @@ class RulerTool(SpanTool):
 
     def begin(self) -> None:
         self._show(None)
+
+    def target(self, pointer: Pointer) -> Point:
+        """What is in a picture does not lie on the grid."""
+        tracing = bool(self.canvas.level.backdrop.file)
+        return super().target(replace(pointer, control=pointer.control or tracing))
 
     def complete(self, a: Point, b: Point) -> None:
         self._show((a, b))

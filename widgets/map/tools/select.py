@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QWidget
 
 from ....model import edits, shaping
 from ....model.base import Point
-from ....model.maps import Floor, Route, Shape, Stop
+from ....model.maps import Door, Floor, Obstacle, Route, Shape, Stop
 from ....model.outlines import tidy
 from ....model.shaping import Placed, Vertex
 from ...canvas import Pointer
@@ -67,16 +67,16 @@ class SelectTool(MapTool):
         gap, handle = min(gaps, key=lambda pair: pair[0], default=(np.inf, None))
         return handle if gap <= REACH + 1 else None
 
-    def _pick(self, point: Point) -> Placed | None:
+    def _pick(self, point: Point, to_drag: bool = True) -> Placed | None:
         """A floor lies under everything, so it is picked by its edge until it is selected."""
         found, chosen = self.canvas.under(point), self.document.selection
         bare = [n for n in found if not isinstance(n, Floor) or on_edge(n, point, self.canvas.lens)]
         first = next(iter(bare), None)
-        # What was reached by Alt-click can then be dragged from under the rest.
         held = next((node for node in found if node.id in chosen), None)
-        if held and (first is None or (self._reached == chosen)):
-            return held
-        return first
+        # A selected obstacle, or whatever Alt-click reached, can be dragged from under the rest.
+        solid = isinstance(held, Obstacle | Door) and isinstance(first, Shape)
+        wins = first is None or (to_drag and (solid or self._reached == chosen))
+        return held if held and wins else first
 
     def press(self, pointer: Pointer) -> None:
         document, point = self.document, where(pointer)
@@ -143,8 +143,9 @@ class SelectTool(MapTool):
                 [*kept, *(n.id for n in banded(self.canvas.level, self.canvas.agents, box))]
             )
         elif self.busy and held is None:
-            document.select(kept or [self.canvas.subject])
+            document.select(kept)
         elif held and not isinstance(held, Handle) and not pointer.alt:
+            held = self._pick(where(pointer), to_drag=False) or held
             others = [one for one in kept if one != held.id]
             document.select(others if held.id in kept else [*others, held.id])
         self._end()

@@ -37,7 +37,7 @@ MATERIALS: dict[str, tuple[Shape | None, str]] = {
     "Floor": (Floor(), "Walkable ground. Once a map has a floor, agents keep to floors."),
     "Zone": (Zone(), "A named area: a trigger, a light level or a movement cost."),
     "Dark zone": (Zone(light=0.2), "A zone with little light."),
-    "Door": (Door(starts="closed"), "Can open, close and lock during a run."),
+    "Door": (Door(), "Can open, close and lock during a run."),
     "Opening": (None, "Cuts the area out of the obstacles under it."),
 }
 _LONGEST_STROKE = 5000  # cells in one move of the brush

@@ -18,7 +18,7 @@ _CLOSING = 8.0  # pixels from the first point within which a click closes a chai
 
 
 def measure(a: Point, b: Point) -> str:
-    return f"{metres(math.dist(a, b))}  {bearing(a, b):.0f}°"
+    return f"{metres(math.dist(a, b))} · {bearing(a, b):.0f}°"
 
 
 class SpanTool(DrawingTool):

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QColor, QPainter
 from PySide6.QtWidgets import QWidget
 
@@ -10,7 +10,7 @@ from ....model.base import Point
 from ...canvas import Pointer, Tool
 from ...theme import theme
 from ..labels import Labels
-from ..lens import NO_BRUSH, Lens, pen
+from ..lens import NO_BRUSH, Lens, pen, square
 
 if TYPE_CHECKING:
     from ..canvas import MapCanvas
@@ -86,10 +86,6 @@ class DrawingTool(MapTool):
 
 def dragged(start: QPointF, pointer: Pointer) -> bool:
     return (pointer.at - start).manhattanLength() > DRAG_START * pointer.pixel
-
-
-def square(at: QPointF, half: float) -> QRectF:
-    return QRectF(at.x() - half, at.y() - half, 2 * half, 2 * half)
 
 
 def draw_handle(painter: QPainter, at: QPointF, *, solid: bool = False, knob: bool = False) -> None:
