@@ -79,7 +79,7 @@ def read_json(path: Path) -> Any:
 def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     result: dict[str, Any] = {}
     for key, value in pairs:
-        if result.setdefault(key, value) != value:
+        if result.setdefault(key, value) is not value and result[key] != value:
             raise ValueError(f'the key "{key}" stands twice in one object, with different values')
     return result
 

@@ -1,4 +1,6 @@
 import os
+import random
+from types import SimpleNamespace
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -29,3 +31,11 @@ def pytest_collection_modifyitems(config, items):
 def slow(request):
     """Whether soaks should run at full length."""
     return request.config.getoption("--slow")
+
+
+@pytest.fixture(autouse=True)
+def steady_ids(request, monkeypatch):
+    """Draws are keyed by ids, so fresh ids would make a test differ from one run to the next."""
+    source = random.Random(request.node.nodeid)
+    steady = SimpleNamespace(token_hex=lambda size: source.randbytes(size).hex())
+    monkeypatch.setattr("mindyard.model.base.secrets", steady)

@@ -251,19 +251,18 @@ class Interpreter:
                     run_all(self.program.behaviours[place].on_exit, rows)
                 self.halt(rows)
             return
+        done = done.parent if done.is_root else done  # A sub-chart ends its including state.
         self._announce(done, rows)
         for above in done.ancestors():
             rows = rows[self._is_done(above, rows)] if above.is_parallel else rows[:0]
             self._announce(above, rows)
 
     def _announce(self, done: Place, rows: Ints) -> None:
-        """A sub-chart is done in the name of the state that includes it."""
-        named = done.parent if done.is_root and done.parent else done
         for row in rows.tolist():
-            self.raised.setdefault(row, deque()).append(Event(done_event(named.state)))
-        above = self.program.behaviours[named].parent
+            self.raised.setdefault(row, deque()).append(Event(done_event(done.state)))
+        above = self.program.behaviours[done].parent
         if len(rows) and above and isinstance(above.worker, Decider):
-            above.worker.child_ended(named, rows, True)
+            above.worker.child_ended(done, rows, True)
 
     def _is_done(self, place: Place, rows: Ints) -> Bools:
         if place.is_parallel:
