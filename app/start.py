@@ -1,13 +1,14 @@
 """Starting the editor, and keeping it alive."""
 
 import gc
+import os
 import signal
 import sys
 import traceback
 from pathlib import Path
 from types import TracebackType
 
-from PySide6.QtCore import QTimer
+from PySide6.QtCore import QTimer, QtMsgType, qInstallMessageHandler
 from PySide6.QtWidgets import QApplication
 
 from ..model.errors import ProjectError
@@ -22,7 +23,9 @@ COLLECT_MS = 500
 
 
 def run_editor(opened: tuple[Project, Path] | None) -> int:
+    qInstallMessageHandler(_leave_without_aborting)
     application = QApplication(sys.argv[:1])
+    qInstallMessageHandler(None)
     application.setApplicationName("Mindyard")
     theme.apply(DARK if Settings().dark else LIGHT)
     window = Window()
@@ -34,6 +37,20 @@ def run_editor(opened: tuple[Project, Path] | None) -> int:
         window.file.adopt(*opened)
     QTimer.singleShot(0, window, lambda: _compile_once(window.playback.compiler, window.settings))
     return application.exec()
+
+
+def _leave_without_aborting(kind: QtMsgType, _: object, message: str) -> None:
+    """Where no window can open, Qt aborts and advises reinstalling."""
+    if kind == QtMsgType.QtFatalMsg:
+        print(
+            "Error: the display cannot be used, so the editor cannot open. "
+            "To simulate without a window, use: mindyard run PROJECT",
+            file=sys.stderr,
+            flush=True,
+        )
+        os._exit(2)
+    if "xcb-cursor" not in message:  # Qt blames it for any failure; we have checked it is there.
+        print(message, file=sys.stderr)
 
 
 def _compile_once(compiler: Compiler, settings: Settings) -> None:

@@ -11,6 +11,7 @@ from PySide6.QtGui import QUndoCommand, QUndoStack
 from ..engine.catalogue import CATALOGUE
 from ..model import edits, files
 from ..model.base import Node, Point
+from ..model.links import moved
 from ..model.problems import Problem, problems
 from ..model.project import Project, new_project
 from ..model.renaming import rename
@@ -72,8 +73,12 @@ class Document(QObject):
 
     def save(self, path: Path) -> None:
         """Raises ProjectError, and then nothing has changed."""
-        files.save(self.project, path)
+        self.cancel()
+        project = moved(self.project, self.path.parent if self.path else None, path.parent)
+        files.save(project, path)
         self.path = path
+        if project is not self.project:
+            self.edit("Update paths to files", lambda _: project)
         self.undo_stack.setClean()
         self.file_changed.emit()
 

@@ -159,7 +159,9 @@ class Playback(QObject):
         try:
             if resets == self._resets and self.simulation:
                 result()
-                self._hand_over(project.model_copy(update={"brains": self._given.brains}))
+                if project is not self.document.project:  # Brains may have gone in meanwhile.
+                    project = project.model_copy(update={"brains": self._given.brains})
+                self._hand_over(project)
             elif resets == self._resets:
                 self.simulation, self._given = result(), project
                 self._watch_selection()

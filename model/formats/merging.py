@@ -1,6 +1,5 @@
 """Bringing an imported map or chart into a project, for the first time or again."""
 
-import os
 from collections import defaultdict
 from collections.abc import Sequence
 from pathlib import Path
@@ -15,6 +14,7 @@ from ..brains import Brain
 from ..copying import fresh_copies
 from ..edits import insert, remove, replace
 from ..geometry import polygon_of
+from ..links import relative_to
 from ..maps import Map, MapItem, Route, Shape, Stop, Waypoint
 from ..project import Project, new_project
 from ..scenarios import Scenario
@@ -80,11 +80,7 @@ def _fit_in(node: AnyNamed, project: Project, siblings: Sequence[Named]) -> AnyN
 def _relative(map: Map, folder: Path | None) -> Map:
     if map.origin is None or folder is None:
         return map
-    try:
-        file = Path(os.path.relpath(Path(map.origin.file).resolve(), folder.resolve()))
-    except ValueError:  # On another drive.
-        return map
-    return map.but(origin=map.origin.but(file=file.as_posix()))
+    return map.but(origin=map.origin.but(file=relative_to(Path(map.origin.file), folder)))
 
 
 def earlier_import(

@@ -118,6 +118,12 @@ def test_with_no_display_it_points_to_run(linux):
     assert "no display" in result.stderr and "mindyard run stealth" in result.stderr
 
 
+def test_a_platform_that_will_not_start_is_an_error_and_no_abort(monkeypatch):
+    monkeypatch.setenv("QT_QPA_PLATFORM", "nonesuch")
+    done = subprocess.run([sys.executable, "-m", "mindyard"], capture_output=True, text=True)
+    assert done.returncode == 2 and "mindyard run" in done.stderr
+
+
 def test_missing_libraries_are_named_with_their_packages(linux, monkeypatch):
     monkeypatch.setenv("DISPLAY", ":0")
     monkeypatch.setattr(system, "_loads", lambda library: "icccm" not in library)

@@ -58,6 +58,16 @@ def test_unsaved_work_is_not_lost_unasked(window, gestures, answers, saved):
     assert window.document.path == saved
 
 
+def test_saving_elsewhere_keeps_a_picture_within_reach(window, gestures, answers, saved):
+    level, copy = window.document.project.maps[0], saved.parent / "old" / "b.mindyard.json"
+    window.document.change(level.id, backdrop=level.backdrop.but(file="plans/floor.png"))
+    copy.parent.mkdir()
+    answers.append(copy)
+    gestures.key("Ctrl+Shift+S")
+    assert mindyard.load(copy).maps[0].backdrop.file == "../plans/floor.png"
+    assert mindyard.load(copy) == window.document.project and not window.document.modified
+
+
 def test_a_failed_save_keeps_the_project_open(window, answers, tmp_path):
     edit(window, "mine")
     (tmp_path / "file").touch()

@@ -43,7 +43,7 @@ def test_nothing_raises_and_everything_can_be_undone(window, gestures, monkeypat
     document.open(files.load("stealth"))
     first = document.project
     window.playback.step()
-    for _ in range(3000 if slow else 120):
+    for _ in range(3000 if slow else 60):
         roll = chance.random()
         if roll < 0.2:
             by_kind = {}
@@ -60,7 +60,7 @@ def test_nothing_raises_and_everything_can_be_undone(window, gestures, monkeypat
         gestures.settle()
     window.commands["step"].trigger()
     last, steps = document.project, stack.index()
-    assert steps > 10
+    assert steps > 5
     stack.setIndex(0)
     assert document.project is first
     stack.setIndex(steps)

@@ -1,4 +1,6 @@
+import re
 import sys
+from pathlib import Path
 
 from forms import choose, click_in_tree, named, press
 from PySide6.QtCore import QPoint
@@ -160,3 +162,9 @@ def test_a_fault_that_repeats_is_reported_once(window, answers, qtbot):
             report(*sys.exc_info())
     qtbot.waitUntil(lambda: bool(answers.shown))
     assert len(answers.shown) == 1 and "Traceback" in answers.shown[0]
+
+
+def test_the_manual_lists_every_shortcut(window):
+    manual = (Path(__file__).parents[2] / "docs" / "editor.md").read_text(encoding="utf-8")
+    listed = set(re.split(r"[\s,|]+", manual))
+    assert {keys for one in window.commands.commands for keys in one.keys.split()} <= listed
