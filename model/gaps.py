@@ -78,7 +78,7 @@ def narrows(free: BaseGeometry, widest: float) -> Floats:
     keep = (width > 10 * _CUT) & (width <= widest) & falls_away(corner, end - start)
     chords = np.stack([start, end], axis=1)[keep & np.where(at_tail, to_corner, to_side)]
     blocked = tree.query(shapely.linestrings(_lengthened(chords, -_CUT)), "intersects")[0]
-    return np.delete(chords, blocked, axis=0)
+    return np.asarray(np.delete(chords, blocked, axis=0))
 
 
 @lru_cache(maxsize=16)

@@ -78,7 +78,7 @@ def edges_of(geometry: BaseGeometry) -> NDArray[np.float64]:
     """The sides of every ring, as (n, 2 ends, 2)."""
     rings = shapely.get_rings(np.array(polygons_in(geometry), dtype=object))
     points, ring = shapely.get_coordinates(rings, return_index=True)
-    return np.stack([points[:-1], points[1:]], axis=1)[ring[:-1] == ring[1:]]
+    return np.asarray(np.stack([points[:-1], points[1:]], axis=1)[ring[:-1] == ring[1:]])
 
 
 def size_class(radius: float) -> float:
@@ -97,7 +97,7 @@ def body_outline(radius: float, growth: Growth = "octagon") -> NDArray[np.float6
     else:
         half = math.sqrt(2) - 1
         side = [(1.0, half), (half, 1.0), (-half, 1.0), (-1.0, half)]
-    return radius * np.concatenate([np.array(side), -np.array(side)])
+    return radius * np.array([*side, *((-x, -y) for x, y in side)], np.float64)
 
 
 def grown(area: BaseGeometry, radius: float, growth: Growth = "octagon") -> BaseGeometry:
@@ -159,7 +159,8 @@ class Layout:
 
     def bounds(self) -> tuple[float, float, float, float]:
         """The box round the floors or, on an open plane, round all else: x0, y0, x1, y1."""
-        shapes = self.floors or (*self.obstacles, *self.doors, *self.cost_zones)
+        others: tuple[Shape, ...] = (*self.obstacles, *self.doors, *self.cost_zones)
+        shapes = self.floors or others
         areas = [area for area in map(polygon_of, shapes) if not area.is_empty]
         x0, y0, x1, y1 = shapely.total_bounds(areas).tolist() if areas else (0.0, 0.0, 0.0, 0.0)
         return x0, y0, x1, y1

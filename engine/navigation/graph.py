@@ -68,7 +68,7 @@ def _nodes(mesh: Mesh) -> tuple[Ints, Floats, Floats, tuple[Ints, Ints]]:
     points[fan] = mesh.corners
     for slot, (along, is_wall) in enumerate([(out, mesh.twin == WALL), (back, ~joined)]):
         walls[fan[is_wall], slot] = along[is_wall] / np.hypot(*along[is_wall].T)[:, None]
-    between_walls = walls.any(axis=2).all(axis=1)
+    between_walls = np.all(np.any(walls, axis=2), axis=1)
     walls[~between_walls] = 0
     is_node = ~between_walls | (spread > np.pi - STRAIGHT)
     node_of = np.where(is_node, np.cumsum(is_node) - 1, NO_NODE)[fan]

@@ -74,14 +74,25 @@ def within(corners: Floats, triangle: int, x: float, y: float) -> tuple[float, f
     if depth(corners, triangle, x, y) > 0:
         return x, y
     _, x, y = nearest_in(corners, triangle, x, y)
-    a = 3 * triangle
-    dx = (corners[a, 0] + corners[a + 1, 0] + corners[a + 2, 0]) / 3 - x
-    dy = (corners[a, 1] + corners[a + 1, 1] + corners[a + 2, 1]) / 3 - y
-    share = HAIR / (abs(dx) + abs(dy) + HAIR)
-    while share < 1 and depth(corners, triangle, x + share * dx, y + share * dy) <= 0:
-        share *= 4
-    share = min(share, 1.0)
-    return x + share * dx, y + share * dy
+    away_x = away_y = middle_x = middle_y = 0.0
+    for a in range(3 * triangle, 3 * triangle + 3):
+        b = after(a)
+        length = distance(corners[a, 0], corners[a, 1], corners[b, 0], corners[b, 1])
+        middle_x, middle_y = middle_x + corners[a, 0] / 3, middle_y + corners[a, 1] / 3
+        if turn(corners, a, b, x, y) < TOLERANCE * length:
+            away_x += (corners[a, 1] - corners[b, 1]) / length
+            away_y += (corners[b, 0] - corners[a, 0]) / length
+    # Straight away from the near sides or, in a sliver that has no room for that, along it.
+    far = distance(x, y, middle_x, middle_y)
+    step = HAIR
+    while step < far:
+        if step < TOLERANCE and depth(corners, triangle, x + step * away_x, y + step * away_y) > 0:
+            return x + step * away_x, y + step * away_y
+        to_x, to_y = x + (middle_x - x) * step / far, y + (middle_y - y) * step / far
+        if depth(corners, triangle, to_x, to_y) > 0:
+            return to_x, to_y
+        step *= 4
+    return middle_x, middle_y
 
 
 @inner

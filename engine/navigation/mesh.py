@@ -16,14 +16,12 @@ from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 from shapely.geometry.base import BaseGeometry
 
-from ...model.geometry import PRECISION, polygons_in
+from ...model.geometry import PRECISION
 from ..arrays import Bools, Floats, Ints
+from .triangulation import Box, triangulate
 
 TOLERANCE = 4 * PRECISION  # A point this near to open space counts as on its wall.
 WALL = -1
-LARGEST_FACE = 5000  # Vertices. Triangulating a maze in one piece takes their number squared.
-
-Box = tuple[float, float, float, float]
 
 
 class Mesh(NamedTuple):
@@ -49,8 +47,8 @@ def build_mesh(
     """Triangulate `space`. On an open plane, `frame` is a box round everything of interest: it
     keeps the long thin triangles that reach the horizon away from the walls."""
     covers = np.array([*doors, bushes], dtype=object)
-    faces = _faces(space, covers, frame)
-    triangles, face = _triangulate(faces)
+    cuts = [cover.boundary for cover in covers if not cover.is_empty]
+    faces, triangles, face = triangulate(space, cuts, frame)
     face_cover, cover_doors, cover_hides = _covers(faces, covers)
     corners = triangles.reshape(-1, 2)
     twin = _twins(corners)
@@ -85,54 +83,6 @@ def ranges(first: Ints, last: Ints) -> tuple[Ints, Ints]:
 def starts_of(owners: Ints, count: int) -> Ints:
     """Where each owner's items begin once items are sorted by owner, and where the last end."""
     return np.concatenate([[0], np.cumsum(np.bincount(owners, minlength=count))]).astype(np.int64)
-
-
-def _faces(space: BaseGeometry, covers: np.ndarray, frame: Box | None) -> np.ndarray:
-    """The pieces into which covers and the frame cut the space. Neighbours share vertices."""
-    cuts = [cover.boundary for cover in covers if not cover.is_empty]
-    if frame is not None:
-        cuts.append(shapely.box(*frame).boundary)
-    if shapely.get_num_coordinates(polygons_in(space)).max(initial=0) > LARGEST_FACE:
-        box = frame or space.envelope.buffer(1).bounds
-        cuts += _halvings(shapely.get_coordinates(space), np.array(box).reshape(2, 2))
-    if not cuts or space.is_empty:
-        return np.array(polygons_in(space), dtype=object)
-    lines = shapely.union(space.boundary, shapely.union_all(cuts), grid_size=PRECISION)
-    faces = shapely.get_parts(shapely.polygonize(shapely.get_parts(lines)))
-    return np.asarray(faces[_lie_in(space, shapely.point_on_surface(faces))])
-
-
-def _halvings(vertices: Floats, box: Floats) -> list[BaseGeometry]:
-    """Lines that part a box (its low corner, its high corner) into boxes with few vertices."""
-    if len(vertices) <= LARGEST_FACE // 3:
-        return []
-    axis = int(np.argmax(box[1] - box[0]))
-    values = np.unique(vertices[:, axis].clip(*box[:, axis]))
-    middle = values[len(values) // 3 : 2 * len(values) // 3 + 2]
-    if len(middle) < 2:
-        return []
-    widest = np.diff(middle).argmax()  # Well clear of vertices, so as to leave no slivers.
-    at = 0.55 * middle[widest] + 0.45 * middle[widest + 1]
-    line, low, high = box.copy(), box.copy(), box.copy()
-    line[:, axis] = low[1, axis] = high[0, axis] = at
-    below = vertices[:, axis] < at
-    halves = _halvings(vertices[below], low) + _halvings(vertices[~below], high)
-    return [shapely.LineString(line), *halves]
-
-
-def _lie_in(area: BaseGeometry, points: np.ndarray) -> Bools:
-    # Through a tree, which prepares its own copy: the area is shared with other threads.
-    inside = np.zeros(len(points), np.bool_)
-    inside[shapely.STRtree(points).query(area, predicate="intersects")] = True
-    return inside
-
-
-def _triangulate(faces: np.ndarray) -> tuple[Floats, Ints]:
-    pieces, face = shapely.get_parts(
-        shapely.constrained_delaunay_triangles(faces), return_index=True
-    )
-    triangles = shapely.get_coordinates(shapely.orient_polygons(pieces)).reshape(-1, 4, 2)[:, :3]
-    return np.ascontiguousarray(triangles), face
 
 
 def _covers(faces: np.ndarray, covers: np.ndarray) -> tuple[Ints, Ints, Bools]:

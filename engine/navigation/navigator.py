@@ -152,12 +152,11 @@ class Navigator:
         if not (half_angle > 0 and reach > 0 and math.isfinite(facing)):
             return np.empty((0, 2))
         shut = self._masks(1, None, None if shut_row is None else np.asarray(shut_row)[None])[0]
-        facing, half_angle = facing % math.tau, min(half_angle, math.pi)
-        sweep = (*eye[0], facing - half_angle, facing + half_angle, float(reach))
+        facing, half_angle = float(facing) % math.tau, min(float(half_angle), math.pi)
+        (x, y), first, last = eye[0], facing - half_angle, facing + half_angle
+        sweep = partial(view_outline, mesh, shut[0], x, y, first, last, float(reach))
         outline = np.empty((1024, 2))
-        while (count := view_outline(mesh, shut[0], *sweep, triangle_list(mesh), outline)) > len(
-            outline
-        ):
+        while (count := sweep(triangle_list(mesh), outline)) > len(outline):
             outline = np.empty((count, 2))
         has_apex = count > 0 and half_angle < math.pi
         return np.concatenate([eye[: int(has_apex)], outline[:count]])

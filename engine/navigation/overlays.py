@@ -32,7 +32,7 @@ def graph_edges(navigator: Navigator, radius: float) -> Floats:
     graph = space.graph
     source = sources_of(graph)
     lines = graph.points[np.stack([source, graph.target], axis=1)[source < graph.target]]
-    return lines[_in_frame(space, lines, inset=1e-3)]
+    return np.asarray(lines[_in_frame(space, lines, inset=1e-3)])
 
 
 def triangles(navigator: Navigator, radius: float) -> Floats:

@@ -20,7 +20,8 @@ from ...model.geometry import (
 from ...model.maps import Door
 from .graph import Graph, build_graph
 from .grid import Grid, build_grid
-from .mesh import Box, Mesh, build_mesh
+from .mesh import Mesh, build_mesh
+from .triangulation import Box
 
 Built = TypeVar("Built")
 
@@ -45,7 +46,7 @@ class Space:
 
     def scratch(self, key: Hashable, build: Callable[[], Built]) -> Built:
         """Like `once`, for working memory, of which each thread has its own."""
-        own: dict[Hashable, Built] = self.once("scratch", threading.local).__dict__
+        own: dict[Any, Built] = self.once("scratch", threading.local).__dict__
         if key not in own:
             own[key] = build()
         return own[key]

@@ -59,7 +59,7 @@ def _traffic(map: Map, radius: float, places: Floats, chords: Floats) -> Floats:
     starts, goals = places[np.random.default_rng(0).integers(len(places), size=(2, TRIPS))]
     paths = navigator_for(map).find(starts, goals, radius, shut=all_open(map), method="astar")
     trips = [shapely.LineString(paths.of(row)) for row in np.flatnonzero(paths.found).tolist()]
-    tree = shapely.STRtree(shapely.linestrings(chords))
+    tree = shapely.STRtree(np.asarray(shapely.linestrings(chords)))
     crossed = tree.query(np.array(trips, dtype=object), predicate="intersects")[1]
     return np.bincount(crossed, minlength=len(chords)).astype(np.float64)
 
@@ -109,4 +109,4 @@ def cover_points(map: Map, radius: float, zone: Zone | None = None) -> Floats:
     apart = 3 * body
     while len(kept := thinned(points, np.full(len(points), apart))) > COVER_LIMIT:
         apart *= 1.5
-    return points[kept]
+    return np.asarray(points[kept])

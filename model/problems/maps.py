@@ -108,7 +108,7 @@ def _walled_in(
 def _places(project: Project, map: Map, by_size: dict[float, list[Agent]]) -> Iterator[Problem]:
     """Waypoints and route stops that nobody can reach, or that the route's own agent cannot."""
     route_of = {stop.id: route.id for route in map.routes for stop in route.stops}
-    places = [*map.waypoints, *(stop for route in map.routes for stop in route.stops)]
+    places: list[Waypoint | Stop] = [*map.waypoints, *(s for r in map.routes for s in r.stops)]
     free: list[Waypoint | Stop] = []
     for place, where in zip(places, _walled_in(map, places), strict=True):
         if where:

@@ -6,7 +6,7 @@ import pytest
 import shapely
 from levels import Oracle, box, cluttered, level, solid, turned, two_rooms
 
-from mindyard.engine.navigation import idastar, mesh, methods
+from mindyard.engine.navigation import idastar, methods, triangulation
 from mindyard.engine.navigation.navigator import Navigator
 from mindyard.engine.navigation.paths import Status
 from mindyard.model.geometry import grown
@@ -190,15 +190,27 @@ def test_idastar_hands_over_to_astar_when_its_budget_is_spent():
 
 
 def test_cutting_a_large_map_into_pieces_changes_no_length(monkeypatch, slow):
+    added = 0
     for seed in range(200 if slow else 6):
         map, move = turned(cluttered(seed, size=24, doors=seed % 3), seed // 2 * 19.0)
         starts, goals = (move(p) for p in np.random.default_rng(seed).uniform(0, 24, (2, 60, 2)))
         whole, cut = Navigator(map), Navigator(map)
         expected = whole.find(starts, goals).lengths
         with monkeypatch.context() as patch:
-            patch.setattr(mesh, "LARGEST_FACE", 18)
+            patch.setattr(triangulation, "LARGEST_FACE", 18)
             assert cut.find(starts, goals).lengths == pytest.approx(expected, abs=1e-4), seed
-        assert len(cut.space().mesh.cover) > len(whole.space().mesh.cover)
+        added += len(cut.space().mesh.cover) - len(whole.space().mesh.cover)
+    assert added > 100
+
+
+def test_touching_holes_that_shapely_cannot_triangulate():
+    xs = 2, 2, 2, 2, 3, 4, 5, 6, 6, 7, 7, 8, 8, 9, 9, 10, 11, 11, 11, 11, 11, 12, 12, 12
+    ys = 0, 3, 4, 12, 4, 1, 11, 2, 12, 0, 9, 4, 9, 10, 15, 11, 0, 9, 12, 13, 15, 10, 11, 14
+    walls = [box(x, y, x + 1, y + 1) for x, y in zip(xs, ys, strict=True)]
+    map, (starts, goals) = level(*walls, floor=box(0, 0, 16, 16)), 1.7 * ends(0, 20) + 0.01
+    oracle = Oracle(solid(map))
+    expected = [oracle.length(a, b) for a, b in zip(starts, goals, strict=True)]
+    assert Navigator(map).find(starts, goals).lengths == pytest.approx(expected, abs=2e-3)
 
 
 def test_a_table_too_large_gives_way_to_astar(monkeypatch):

@@ -87,6 +87,13 @@ def test_moves_slide_along_walls_and_stop_in_corners():
     assert ends[3].tolist() == [2, 2]
 
 
+def test_a_move_along_a_side_that_reaches_the_horizon_ends_where_it_should():
+    navigator = Navigator(level(box(0, 0, 8, 8)))
+    starts = np.array([(9, -1)]) + np.linspace(-1e-8, 1e-8, 201)[:, None] * (1, 0)
+    moves = np.tile((14, -14), (len(starts), 1))
+    assert navigator.slide(starts, moves) == pytest.approx(starts + moves, abs=1e-5)
+
+
 def test_an_agent_inside_a_wall_or_a_door_that_shuts_recovers():
     navigator = Navigator(two_rooms(doors=[box(9.5, 4, 10.5, 6)]))
     shut, worlds = np.array([[False], [True]]), np.array([0, 1, 0, 0])
@@ -111,7 +118,8 @@ def test_a_view_cone_holds_exactly_what_is_visible(half_angle, slow):
     for seed in range(300 if slow else 15):
         navigator, random = Navigator(cluttered(seed, doors=1)), np.random.default_rng(seed)
         eye, facing = navigator.nearest_free(random.uniform(0, 8, 2), 0.1)[0], seed * math.pi / 4
-        cone = shapely.make_valid(shapely.Polygon(navigator.view(eye, facing, half_angle, 5)))
+        outline = shapely.Polygon(navigator.view(eye, facing, half_angle, 5))
+        cone = shapely.make_valid(outline, method="structure", keep_collapsed=False)
         points = eye + random.uniform(-6, 6, (400, 2))
         dx, dy = (points - eye).T
         ahead = (np.cos(np.arctan2(dy, dx) - facing) >= math.cos(half_angle)) & (dx**2 + dy**2 < 25)
