@@ -105,7 +105,13 @@ def _explain(text: str, error: json.JSONDecodeError) -> str:
         return f"line {line}: holds merge conflict markers; finish the merge first"
     if error.pos >= len(text.rstrip()) or error.msg.startswith("Unterminated"):
         return f"line {error.lineno}: ends too early; the file seems to be cut off"
-    return f"line {error.lineno}, column {error.colno}: is not valid JSON: {error.msg}"
+    before, after = text[: error.pos].rstrip()[-1:], text[error.pos :].lstrip(", \t\n")[:2]
+    cause = error.msg
+    if after in ("//", "/*", "``"):
+        cause = "comments and code fences are not allowed; delete this one"
+    elif "," in (before, text[error.pos]) and after[:1] in ("]", "}"):
+        cause = "delete the comma after the last item"
+    return f"line {error.lineno}, column {error.colno}: is not valid JSON: {cause}"
 
 
 def write_text(path: Path, text: str) -> None:

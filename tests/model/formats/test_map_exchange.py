@@ -112,10 +112,12 @@ def test_a_feature_copied_in_another_tool_gets_its_own_id(tmp_path):
         (collection(feature("Circle", [0, 0])), "Circle"),
         (collection(feature("Point", [0, 0], mindyard={"locked": 7})), r"features\[0\].*locked"),
         ('{"type": "FeatureCollection"}', '"features" is missing'),
+        ('{"features": [],\n}', "delete the comma"),
+        ("// mine\n{}", "line 1.*comments"),
         ("[" * 5000, "nested deeper"),
         ('{"a": 1}', "not a file that can be imported"),
     ],
-    ids=range(8),
+    ids=range(10),
 )
 def test_bad_geojson_is_refused_with_its_place(tmp_path, text, cause):
     with pytest.raises(ProjectError, match=f"bad.geojson.*{cause}"):
