@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Iterator
+import dataclasses
 from dataclasses import dataclass
 from typing import Any, Self, overload
 
@@ -24,12 +25,21 @@ class Field:
     shape: tuple[int, ...] = ()
     hashed: bool = True  # False for what differs between a batch and a lone run, or only explains.
 
+    attribute: str = dataclasses.field(default="", init=False, repr=False, compare=False)
+
+    def __set_name__(self, owner: type, name: str) -> None:
+        object.__setattr__(self, "attribute", name)
+
     @overload
     def __get__(self, table: "Table", owner: type) -> Column: ...  # type: ignore[overload-overlap]
     @overload
     def __get__(self, table: object, owner: type) -> Self: ...
     def __get__(self, table: object, owner: type) -> Column | Self:
-        return table[self] if isinstance(table, Table) else self
+        if not isinstance(table, Table):
+            return self
+        # Kept on the table, the column is found from now on without a call.
+        column = vars(table)[self.attribute] = table[self]
+        return column
 
     def blank(self, size: int) -> Column:
         column: Column = np.empty((size, *self.shape), _DTYPES.get(type(self.fill), object))
@@ -53,6 +63,7 @@ class Table:
 
     def put(self, field: Field, column: Column) -> Column:
         self._fields[field.key], self._columns[field.key] = field, column
+        vars(self).pop(field.attribute, None)
         return column
 
     def drop(self, field: Field) -> None:
@@ -60,8 +71,8 @@ class Table:
         self._columns.pop(field.key, None)
 
     def add_rows(self, count: int) -> Ints:
-        for key, column in self._columns.items():
-            self._columns[key] = np.concatenate([column, self._fields[key].blank(count)])
+        for key, field in self._fields.items():
+            self.put(field, np.concatenate([self._columns[key], field.blank(count)]))
         self.size += count
         return np.arange(self.size - count, self.size)
 

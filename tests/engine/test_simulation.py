@@ -29,7 +29,10 @@ def run(made, seed, ticks):
 
 
 def test_a_seed_repeats_in_another_process(sample):
-    script = f"import mindyard as m; s = m.Simulation(m.load('{sample}'), seed=3); s.step(400); print(s.digest())"
+    script = (
+        f"import mindyard as m; s = m.Simulation(m.load('{sample}'), seed=3);"
+        "s.step(400); print(s.digest())"
+    )
     environment = {**os.environ, "PYTHONHASHSEED": "4711"}
     printed = subprocess.check_output(
         [sys.executable, "-P", "-c", script], env=environment, text=True
