@@ -87,17 +87,19 @@ class LiveStage(Stage):
             option.id: (label(self.project, option), number)
             for number, option in enumerate(deciders[-1].node.options)
         }
-        # The score of a line that was given up as hopeless is only an upper bound.
-        lines = [
-            (line, 0.0 if line.standing == "could not win" else line.score)
-            for line in explanation.lines
-            if line.option in options
-        ]
-        places = self._places(row, [line.target for line, _ in lines])
-        best = max([1.0, *(score for _, score in lines)])
+        lines = [line for line in explanation.lines if line.option in options]
+        places = self._places(row, [line.target for line in lines])
+        best = max([1.0, *(line.score for line in lines)])
         return [
-            Score(*options[line.option], score, score / best, line.chosen, place)
-            for (line, score), place in zip(lines, places, strict=True)
+            Score(
+                *options[line.option],
+                line.score,
+                line.score / best,
+                line.chosen,
+                place,
+                at_most=line.standing == "could not win",
+            )
+            for line, place in zip(lines, places, strict=True)
         ]
 
     def _places(self, row: int, entities: list[int]) -> list[Point | None]:

@@ -87,7 +87,7 @@ class Action:
             paint_score_card(self.labels, scores[watched])
         self._paint_labels(scores if "scores" in shown else {})
         for text, at, colour in captions:
-            self.labels.tag(text, at, 8, colour)
+            self.labels.tag(text, at, float(self.sizes.max()) + 3, colour)
 
     def _at(self, row: int) -> QPointF:
         return self.lens.pixel(self.stage.figures.positions[row])

@@ -65,9 +65,9 @@ def paint_score_card(labels: Labels, scores: Sequence[Score]) -> None:
         painter.setFont(font := small_font(bar.chosen, 10))
         painter.setPen(QColor(colours.text if bar.chosen else colours.muted))
         name = " ".join(bar.option[:100].split())
-        name = QFontMetricsF(font).elidedText(name, Qt.TextElideMode.ElideRight, row.width() - 30)
+        name = QFontMetricsF(font).elidedText(name, Qt.TextElideMode.ElideRight, row.width() - 36)
         painter.drawText(row, Qt.AlignmentFlag.AlignLeft, name)
-        painter.drawText(row, Qt.AlignmentFlag.AlignRight, _number(bar.score))
+        painter.drawText(row, Qt.AlignmentFlag.AlignRight, _number(bar))
 
 
 def paint_targets(
@@ -84,10 +84,10 @@ def paint_targets(
         painter.setPen(pen(colour, 5 + 2 * score.chosen))
         painter.drawPoint(lens.pixel(target))
     return [
-        (_number(score.score), lens.pixel(target), theme.colours.nth(score.number))
+        (_number(score), lens.pixel(target), theme.colours.nth(score.number))
         for score, target in aimed[:_MOST_CAPTIONS]
     ]
 
 
-def _number(score: float) -> str:
-    return f"{score:.2f}" if score < 10 else f"{score:.3g}"
+def _number(score: Score) -> str:
+    return "≤" * score.at_most + format(score.score, ".2f" if score.score < 10 else ".3g")

@@ -30,6 +30,7 @@ class Score:
     share: float
     chosen: bool
     target: Point | None
+    at_most: bool = False  # It could not win, so it was not scored to the end.
 
 
 @dataclass(frozen=True)

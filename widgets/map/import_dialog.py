@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from PySide6.QtCore import Qt, QTimer
-from PySide6.QtGui import QPainter
+from PySide6.QtGui import QKeyEvent, QPainter
 from PySide6.QtWidgets import (
     QComboBox,
     QDialog,
@@ -29,7 +29,7 @@ from ...model.wording import counted, kind_of
 from .. import dialogs
 from ..document import Document
 from ..fields.number import NumberField
-from ..fields.text import finish_typing
+from ..fields.text import ENTER_KEYS, finish_typing
 from ..plain import plain_label, tip
 from . import marks
 from .backdrop import trace_over
@@ -116,6 +116,7 @@ class ImportDialog(QDialog):
         self.scale.committed.connect(lambda _: self._pending.start())
         self.finished.connect(self.deleteLater)
         self.resize(860, 540)
+        self.import_button.setFocus()
 
     def _lay_out(self) -> None:
         side = QWidget(maximumWidth=300, minimumWidth=260)
@@ -210,6 +211,11 @@ class ImportDialog(QDialog):
         for widget in (self._left_out_title, self.left_out):
             self._form.setRowVisible(widget, bool(left_out))
         self.import_button.setEnabled(imported is not None)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """Enter in the scale field is for seeing the result, not for importing."""
+        if not (event.key() in ENTER_KEYS and self.scale.hasFocus()):
+            super().keyPressEvent(event)
 
     def accept(self) -> None:
         finish_typing()
