@@ -1,6 +1,7 @@
 """What follows from a consideration's fields: what it shares, asks and spans."""
 
 import re
+from collections import Counter
 from typing import Literal, NamedTuple
 
 from .edits import change
@@ -14,9 +15,12 @@ def source_of(project: Project, consideration: Consideration) -> Consideration:
     return find(project, consideration.same_as, Consideration) or consideration
 
 
-def sharers_of(project: Project, consideration_id: str) -> list[Consideration]:
+def shared_ids(project: Project) -> Counter[str]:
+    """How many others share each consideration that is shared."""
     nodes = (place.node for place in index(project).values())
-    return [n for n in nodes if isinstance(n, Consideration) and n.same_as == consideration_id]
+    return Counter(
+        node.same_as for node in nodes if isinstance(node, Consideration) and node.same_as
+    )
 
 
 def unshared(project: Project, consideration: Consideration) -> Project:

@@ -6,7 +6,6 @@ from typing import NamedTuple
 from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter
 from PySide6.QtWidgets import (
-    QHeaderView,
     QStyledItemDelegate,
     QStyleOptionViewItem,
     QTreeWidget,
@@ -22,15 +21,17 @@ from .plots import amount
 from .probe import Probe
 
 MOST_ROWS = 200
-NAME, INPUT, NORMALISED, CURVE, SCORE, NOTE = range(6)
+NAME, SCORE, WHY = range(3)
 KEY, BAR = Qt.ItemDataRole.UserRole, Qt.ItemDataRole.UserRole + 1
+_STANDINGS = {
+    "condition false": "its condition is false",
+    "cooling down": "cooling down",
+    "could not win": "could not win, so not scored in full",
+}
 _HEADINGS = {
     "Option": "Best first. Open a row to see how its score came about.",
-    "Input": "What was measured, in game units.",
-    "0–1": "Where the input lies in its range.",
-    "Curve": "What the curve makes of that.",
     "Score": "The factors and bonuses, multiplied.",
-    "Why": "",
+    "Why": "For a consideration: its input → how far along its range that is → the curve's height.",
 }
 
 
@@ -39,7 +40,6 @@ class Row(NamedTuple):
     name: str
     score: str = ""
     note: str = ""
-    steps: tuple[str, str, str] = ("", "", "")
     colour: str = ""
 
 
@@ -55,15 +55,11 @@ class Breakdown(QTreeWidget):
         self.setIndentation(13)
         self.setHeaderLabels(list(_HEADINGS))
         self.setItemDelegateForColumn(SCORE, _Bar(self))
-        header, digit = self.header(), self.fontMetrics().horizontalAdvance("0")
-        header.setMinimumSectionSize(4 * digit)
-        for column, (explanation, digits) in enumerate(
-            zip(_HEADINGS.values(), (0, 8, 5.5, 6, 8, 0), strict=True)
-        ):
+        self.setProperty("role", "roomy")
+        self.header().resizeSection(NAME, self.fontMetrics().averageCharWidth() * 27)
+        self.header().resizeSection(SCORE, self.fontMetrics().horizontalAdvance("× 0.0000  "))
+        for column, explanation in enumerate(_HEADINGS.values()):
             self.headerItem().setToolTip(column, explanation)
-            header.resizeSection(column, round(digits * digit))
-            if not digits:
-                header.setSectionResizeMode(column, QHeaderView.ResizeMode.Stretch)
         self.itemExpanded.connect(self._toggled)
         self.itemCollapsed.connect(self._toggled)
         self.itemPressed.connect(self._select)
@@ -122,8 +118,10 @@ class Breakdown(QTreeWidget):
         )
         name = self.tuning.name_of(listed) if listed else "its weight"
         if line.standing != "scored":
-            return f"vetoed by {name}" if line.standing == "vetoed" else line.standing
-        notes = ["chosen"] * line.chosen + ["committed"] * line.committed
+            return f"vetoed by {name}" if line.standing == "vetoed" else _STANDINGS[line.standing]
+        notes = ["chosen" if self.probe.real else "would win"] * line.chosen + [
+            "committed"
+        ] * line.committed
         notes += [f"{line.chance:.0%} chance"] * (0 < line.chance < 1)
         notes += ["fallback"] if option.fallback else [f"rank {option.rank}"] * bool(option.rank)
         return ", ".join(notes + [f"weakest: {name}"] * bool(listed and not line.chosen))
@@ -152,11 +150,11 @@ class Breakdown(QTreeWidget):
         )
         note, colour = "", ""
         if factor.factor == 0:
-            note, colour = "veto", colours.error
+            note, colour = ", veto", colours.error
         elif factor is _weakest(line) and len(line.factors) > 1:
-            note, colour = "weakest", colours.warning
-        steps = raw, f"{factor.normalised:.2f}", _figure(factor.response)
-        return Row(listed.id, name, f"× {_figure(factor.factor)}", note, steps, colour)
+            note, colour = ", weakest", colours.warning
+        steps = f"{raw} → {factor.normalised:.2f} → {_figure(factor.response)}{note}"
+        return Row(listed.id, name, f"× {_figure(factor.factor)}", steps, colour)
 
     def _toggled(self, item: QTreeWidgetItem) -> None:
         (self._opened.add if item.isExpanded() else self._opened.discard)(item.data(SCORE, KEY))
@@ -181,7 +179,7 @@ def _sized(parent: QTreeWidgetItem, count: int) -> list[QTreeWidgetItem]:
     """Rows are reused, so that the table neither flickers nor scrolls as ranks change."""
     while parent.childCount() > count:
         parent.takeChild(count)
-    kept = [parent.child(number) for number in range(parent.childCount())]
+    kept = list(filter(None, map(parent.child, range(parent.childCount()))))
     return kept + [QTreeWidgetItem(parent) for _ in range(count - len(kept))]
 
 
@@ -190,10 +188,10 @@ def _fill(item: QTreeWidgetItem, row: Row, bold: bool = False) -> None:
     colour, font = QColor(row.colour or theme.colours.text), item.font(NAME)
     font.setBold(bold)
     item.setFont(NAME, font)
-    for column, text in enumerate((row.name, *row.steps, row.score, row.note)):
+    for column, text in enumerate((row.name, row.score, row.note)):
         item.setText(column, text)
         item.setForeground(column, colour)
-        if column in (NAME, NOTE):
+        if column in (NAME, WHY):
             item.setToolTip(column, tip(text))
         else:
             item.setTextAlignment(

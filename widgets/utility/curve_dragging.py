@@ -25,12 +25,9 @@ _DELETE = (Qt.Key.Key_Delete, Qt.Key.Key_Backspace)
 
 
 class DraggablePlot(CurvePlot):
-    chosen = ""  # The name of the handle that the keys act on.
-
     def __init__(self, tuning: Tuning) -> None:
         super().__init__()
         self.tuning = tuning
-        self.handles: list[Handle] = []
         self.menu_actions: list[QAction] = []
         self._held: Handle | None = None
         self._pressed_at = QPointF()
@@ -43,7 +40,7 @@ class DraggablePlot(CurvePlot):
             self.chosen = ""
             self._let_go()  # An undo, say, has ended the gesture.
         self.handles = handles(self.shown.curve) if self.shown else []
-        self.show_handles(self.handles, self.chosen)
+        self.viewport().update()
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if event.button() != Qt.MouseButton.LeftButton or self.shown is None:

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QCheckBox, QHBoxLayout, QToolButton, QVBoxLayout, 
 
 from ...model import curve_shapes
 from ...model.archetypes import body_of
-from ...model.considerations import along_range, sharers_of, source_of
+from ...model.considerations import shared_ids, source_of
 from ...model.curves import KINDS, Curve
 from ...model.personalities import CURVE_NUMBERS, overridden, overrides_on
 from ...model.wording import counted
@@ -46,6 +46,7 @@ class CurvePanel(QWidget):
         layout.addLayout(self._make_range())
         layout.addLayout(self._make_numbers())
         tuning.changed.connect(self.refresh)
+        tuning.document.settled.connect(self._show_remarks)
         probe.changed.connect(self._show_inputs)
 
     def _make_tools(self, owner: QWidget) -> list[QWidget | None]:
@@ -146,12 +147,7 @@ class CurvePanel(QWidget):
         listed, shown = self.tuning.consideration, self.plot.shown
         if listed is None or shown is None:
             return
-        lines = sorted(self.probe.explanation.lines, key=lambda line: not line.chosen)
-        factors = [f for line in lines for f in line.factors if f.consideration == listed.id]
-        # An agent's own range may differ from the one that is plotted.
-        self.plot.show_dots(
-            [(min(max(along_range(shown, f.raw), 0), 1), f.response) for f in factors]
-        )
+        self.plot.show_dots(self.probe.dots(listed))
         self.plot.show_histogram(self.probe.record.histogram(listed.id, shown))
 
     def refresh(self) -> None:
@@ -171,8 +167,12 @@ class CurvePanel(QWidget):
             self.input.bind(shown.id, "input")
         self._show_numbers(shown)
         self._show_inputs()
-        if not self.tuning.document.in_gesture:  # The plot must not change size under the mouse.
-            self.note.setText(self._remarks(shown))
+        self._show_remarks()
+
+    def _show_remarks(self) -> None:
+        # Not during a gesture: the plot must not change size under the mouse.
+        if self.plot.shown and not self.tuning.document.in_gesture:
+            self.note.setText(self._remarks(self.plot.shown))
             self.note.setVisible(bool(self.note.text()))
 
     def _show_numbers(self, shown: Consideration) -> None:
@@ -201,8 +201,8 @@ class CurvePanel(QWidget):
 
     def _remarks(self, shown: Consideration) -> str:
         project, remarks = self.tuning.document.project, []
-        if sharers := sharers_of(project, shown.id):
-            remarks.append(f"Shared by {counted(len(sharers) + 1, 'option')}.")
+        if sharers := shared_ids(project)[shown.id]:
+            remarks.append(f"Shared by {counted(sharers + 1, 'option')}.")
         names = [a.name for a in self.tuning.archetypes() if overrides_on(shown.id, a.overrides)]
         if names and not self.tuning.archetype:
             remarks.append(f"Overridden by {', '.join(names)}.")

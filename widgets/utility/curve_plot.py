@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 import numpy as np
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QResizeEvent
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QPainter, QPen, QResizeEvent
 
 from ...engine.arrays import Floats
 from ...model.considerations import along_range, in_game_units
@@ -12,16 +12,18 @@ from ...model.curve_handles import Handle
 from ...model.curves import Curve
 from ...model.work import Consideration
 from ..theme import faded, theme
-from .plots import Plot, amount, pg, ticks_between
+from .plots import Plot, amount, draw_label, pg, ticks_between
 
 SAMPLES = np.linspace(0, 1, 241)
 HISTOGRAM_HEIGHT = 0.55  # of the plot, for the tallest bar
+MOST_DOTS = 200
 
 
 class CurvePlot(Plot):
     """Both axes run from 0 to 1; only the labels of x are in game units."""
 
     shown: Consideration | None = None
+    chosen = ""  # the name of the handle that the keys act on
 
     def __init__(self) -> None:
         super().__init__()
@@ -33,14 +35,11 @@ class CurvePlot(Plot):
         self.others = pg.PlotCurveItem(antialias=True, connect="finite")
         self.ghost = pg.PlotCurveItem(antialias=True)
         self.line = pg.PlotCurveItem(antialias=True)
-        self.guide = pg.PlotCurveItem()
-        self.knobs = pg.ScatterPlotItem(symbol="s", antialias=True)
-        self.dots = pg.ScatterPlotItem(antialias=True)
-        self.readout = pg.TextItem()
-        for item in (self.grid, self.histogram, self.others, self.ghost, self.line, self.guide):
+        for item in (self.grid, self.histogram, self.others, self.ghost, self.line):
             self.addItem(item)
-        for item in (self.knobs, self.dots, self.readout):
-            self.addItem(item)
+        self.handles: Sequence[Handle] = ()
+        self.dots: Sequence[tuple[float, float]] = ()  # one for each target, the best first
+        self.readout = "", 0.0, 0.0
         self._ticks: list[tuple[float, str]] = []
 
     def show_curve(
@@ -64,16 +63,6 @@ class CurvePlot(Plot):
             pen = pg.mkPen(theme.colours.muted, width=1.5, style=Qt.PenStyle.DashLine)
             self.ghost.setData(SAMPLES, curve(SAMPLES), pen=pen)
 
-    def show_handles(self, handles: Sequence[Handle], lit: str) -> None:
-        colours = theme.colours
-        self.knobs.setData(
-            x=[handle.x for handle in handles],
-            y=[handle.y for handle in handles],
-            size=[11 if handle.name == lit else 8 for handle in handles],
-            brush=[pg.mkBrush(colours.accent if h.name == lit else colours.panel) for h in handles],
-            pen=pg.mkPen(colours.text, width=1.3),
-        )
-
     def show_histogram(self, counts: Floats) -> None:
         """Counts in bins of equal width across the range."""
         self.histogram.setVisible(bool(counts.any()))
@@ -84,26 +73,34 @@ class CurvePlot(Plot):
             self.histogram.setData(edges, heights, brush=faded(theme.colours.muted, 0.25))
 
     def show_dots(self, dots: Sequence[tuple[float, float]]) -> None:
-        """One for each target. The first belongs to the best, and is drawn large."""
-        colours, rest = theme.colours, len(dots) - 1
-        self.guide.setVisible(bool(dots))
-        self.dots.setVisible(bool(dots))
-        if dots:
-            (x, y), (xs, ys) = dots[0], zip(*dots[::-1], strict=True)
-            self.dots.setData(
-                x=xs, y=ys, size=[6] * rest + [11], brush=colours.live, pen=colours.panel
-            )
-            pen = pg.mkPen(faded(colours.live, 0.6), style=Qt.PenStyle.DotLine)
-            self.guide.setData([x, x, 0], [0, y, y], pen=pen)
+        self.dots = dots
+        self.viewport().update()
 
     def say(self, text: str, x: float = 0, y: float = 0) -> None:
-        """A few words beside a place on the plot, always within it."""
-        self.readout.setVisible(bool(text))
+        """A few words beside a place on the plot."""
+        self.readout = text, x, y
+        self.viewport().update()
+
+    def paint_over(self, painter: QPainter) -> None:
+        colours = theme.colours
+        for x, y in self.dots[:1]:
+            painter.setPen(QPen(faded(colours.live, 0.7), 1, Qt.PenStyle.DotLine))
+            painter.drawPolyline([self.to_pixels(*at) for at in ((x, 0), (x, y), (0, y))])
+        painter.setPen(QColor(colours.panel))
+        painter.setBrush(QColor(colours.live))
+        for number, dot in reversed(list(enumerate(self.dots[:MOST_DOTS]))):
+            radius = 3.5 if number else 7.0
+            painter.drawEllipse(self.to_pixels(*dot), radius, radius)
+        painter.setPen(QPen(QColor(colours.text), 1.3))
+        for handle in self.handles:
+            painter.setBrush(
+                QColor(colours.accent if handle.name == self.chosen else colours.panel)
+            )
+            painter.drawRect(QRectF(-4, -4, 8, 8).translated(self.to_pixels(handle.x, handle.y)))
+        text, x, y = self.readout
         if text:
-            self.readout.fill = pg.mkBrush(faded(theme.colours.panel, 0.8))
-            self.readout.setText(text, theme.colours.text)
-            self.readout.setAnchor((x, -0.35 if y > 0.8 else 1.35))
-            self.readout.setPos(x, y)
+            beside = self.to_pixels(x, y) + QPointF(0, 26 if y > 0.7 else -22)
+            draw_label(painter, text, beside, QRectF(self.viewport().rect()))
 
     def in_words(self, x: float, y: float) -> str:
         assert self.shown

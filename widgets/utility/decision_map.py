@@ -7,9 +7,9 @@ from PySide6.QtCore import QPointF, QRectF, QTimer
 from PySide6.QtWidgets import QFormLayout, QHBoxLayout, QWidget
 
 from ...engine.arrays import Floats, Ints
-from ...engine.brain.utility.scoring import Sheet
-from ...engine.brain.utility.what_if import judged
-from ...model.considerations import Question, input_of
+from ...engine.brain.utility.what_if import Judge, supposed
+from ...model.considerations import Question, input_of, source_of
+from ...model.work import Utility
 from ..plain import plain_label
 from .floor import Floor
 from .inputs import Choice
@@ -37,6 +37,8 @@ class DecisionMap(QWidget):
         self._about = plain_label(role="muted", wrap=True)
         self._picked: list[Question | None] = [None, None]
         self._axes: list[Question] = []
+        self._plane: Judge | None = None
+        self._plane_for: tuple[object, ...] = ()
         self._floor: Floor | None = None
         self._floor_for: tuple[object, ...] = ()
         self._floor_time = -1
@@ -118,12 +120,18 @@ class DecisionMap(QWidget):
             self.regions.show_nothing("Add a consideration to see where each option wins.")
             return
         dials = [self.probe.dials[question] for question in self._axes]
-        grids = np.tile(_CENTRES, SIDE), np.repeat(_CENTRES, SIDE)
-        swept = {
-            q: d.low + grid * (d.high - d.low)
-            for q, d, grid in zip(self._axes, dials, grids, strict=False)
-        }
-        winners, scores = _outcome(self.probe.judge(swept, SIDE * SIDE))
+        project, utility = self.tuning.document.project, self.tuning.utility
+        others = {q: value for q, value in self.probe.answers.items() if q not in self._axes}
+        wanted = self._axes, dials, others, self._asked(utility)
+        if self._plane is None or wanted != self._plane_for:
+            grids = np.tile(_CENTRES, SIDE), np.repeat(_CENTRES, SIDE)
+            axes = zip(self._axes, dials, grids, strict=False)
+            swept = {
+                question: dial.low + grid * (dial.high - dial.low) for question, dial, grid in axes
+            }
+            measured = supposed(project, utility, {**others, **swept}, SIDE * SIDE)
+            self._plane, self._plane_for = Judge(measured, SIDE * SIDE), wanted
+        winners, scores = self._plane(project, utility, self.tuning.overrides)
         here = [
             dial.place_of(self.probe.answers[q]) for q, dial in zip(self._axes, dials, strict=True)
         ]
@@ -138,16 +146,10 @@ class DecisionMap(QWidget):
             return
         utility, positions = thinker.decider.node, simulation.arena.agents.position
         level = simulation.arena.things.map
-        asked = [
-            (
-                o.targets,
-                o.condition,
-                o.muted,
-                [self.tuning.effective(c).input for c in o.considerations],
-            )
-            for o in utility.options
-        ]
-        wanted, now = (simulation, thinker.row, id(level), asked), thinker.decider.mind.state.now
+        wanted, now = (
+            (simulation, thinker.row, id(level), self._asked(utility)),
+            thinker.decider.mind.state.now,
+        )
         behind = now != self._floor_time
         if (
             self._floor is None
@@ -160,13 +162,25 @@ class DecisionMap(QWidget):
             self._again.start()
         floor, project = self._floor, self.tuning.document.project
         winners, scores = np.full(floor.free.shape, OUTSIDE), np.zeros(floor.free.shape)
-        sheet = judged(
-            project, utility, self.tuning.overrides, floor.measured, int(floor.free.sum())
+        winners[floor.free], scores[floor.free] = floor.judge(
+            project, utility, self.tuning.overrides
         )
-        winners[floor.free], scores[floor.free] = _outcome(sheet)
         self.regions.marker = tuple(positions[thinker.row].tolist())
         self.regions.set_frame(QRectF(QPointF(*floor.bounds[:2]), QPointF(*floor.bounds[2:])), None)
         self._show(winners, scores)
+
+    def _asked(self, utility: Utility) -> list[object]:
+        """All that measuring depends on; the rest of a decider only changes the scores."""
+        project = self.tuning.document.project
+        return [
+            (
+                o.targets,
+                o.condition,
+                o.muted,
+                [source_of(project, c).input for c in o.considerations],
+            )
+            for o in utility.options
+        ]
 
     def _may_measure(self, floor: Floor) -> bool:
         return perf_counter() >= floor.stale_at and not self.tuning.document.in_gesture
@@ -177,7 +191,3 @@ class DecisionMap(QWidget):
             for o in self.tuning.utility.options
         ]
         self.regions.show_winners(winners, scores, options)
-
-
-def _outcome(sheet: Sheet) -> tuple[Ints, Floats]:
-    return sheet.winning_options(), np.append(sheet.score, 0.0)[sheet.winner]

@@ -82,9 +82,8 @@ class DecisionPanel(QWidget):
         tab = self.tabs.currentIndex()
         self.sliders.setVisible(wide or tab == WHAT_IF)
         self._pages.setVisible(tab != WHAT_IF)
-        self._pages.setCurrentWidget(
-            {OVER_TIME: self.history, MAP: self.map}.get(tab, self.breakdown)
-        )
+        pages: dict[int, QWidget] = {OVER_TIME: self.history, MAP: self.map}
+        self._pages.setCurrentWidget(pages.get(tab, self.breakdown))
         self.refresh()
 
     def _offer_sources(self) -> None:

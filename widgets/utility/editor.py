@@ -22,7 +22,7 @@ from ..editor import Editor
 from ..fields.number import NumberField
 from ..plain import plain_label, tip
 from ..playback import Playback
-from ..theme import theme
+from ..theme import icon, theme
 from .arranging import Arranging
 from .curve_panel import CurvePanel
 from .decision_panel import DecisionPanel
@@ -48,8 +48,8 @@ class UtilityEditor(Editor):
         super().__init__(document, playback)
         self.tuning = Tuning(document, self)
         self.arranging = Arranging(self.tuning, self)
-        self.outline = Outline(self.tuning)
         self.probe = Probe(self.tuning, playback)
+        self.outline = Outline(self.probe)
         self.curve = CurvePanel(self.probe, self)
         self.decision = DecisionPanel(self.probe)
         self._advice = plain_label(role="muted", wrap=True)
@@ -80,7 +80,6 @@ class UtilityEditor(Editor):
         self.arranging.wants_name.connect(self.start_renaming)
         self.arranging.wants_input.connect(self.curve.input.setFocus)
         self.tuning.changed.connect(self._refresh)
-        self.probe.changed.connect(lambda: self.outline.show_scores(self.probe.best_lines()))
         theme.changed.connect(self.tuning.changed)
         self.tuning.open("")
 
@@ -89,10 +88,11 @@ class UtilityEditor(Editor):
         consider = button(arranging.add_consideration, "Consideration")
         consider.setMenu(arranging.inputs)
         consider.setPopupMode(QToolButton.ToolButtonPopupMode.MenuButtonPopup)
-        self.weight = NumberField("×", 0, 1e6)
+        self.weight = NumberField("", 0, 1e6)
+        self.weight.addAction(icon("weight"), NumberField.ActionPosition.LeadingPosition)
         self.weight.setAccessibleName("Weight")
         self.weight.setToolTip(tip("Weight\nMultiplies the score of this option."))
-        self.weight.setFixedWidth(self.fontMetrics().horizontalAdvance("0.000 ×") + 10)
+        self.weight.setFixedWidth(self.fontMetrics().horizontalAdvance("0.000") + 36)
         self.weight.committed.connect(self._set_weight)
         self.persona = Choice("Whose weights and curves you see and change", letters=9)
         self.persona.activated.connect(lambda: self.tuning.tune_for(self.persona.currentData()))

@@ -7,7 +7,7 @@ import numpy as np
 import shapely
 
 from ...engine.arrays import Bools, Floats
-from ...engine.brain.utility.scoring import Candidates
+from ...engine.brain.utility.what_if import Judge
 from ...model.geometry import HORIZON, free_space, polygon_of
 from ...model.maps import Map
 from .probe import Thinker
@@ -22,7 +22,7 @@ class Floor:
 
     bounds: tuple[float, float, float, float]  # left, top, right, bottom
     free: Bools  # by row and column
-    measured: list[Candidates]  # for the free cells
+    judge: Judge  # of the free cells
     stale_at: float  # by the wall clock: dear inputs must not take over the window
 
     @staticmethod
@@ -38,7 +38,9 @@ class Floor:
         measured = thinker.decider.measure(np.full(len(spots), thinker.row), spots)
         bounds = left, top, left + free.shape[1] * cell, top + free.shape[0] * cell
         now = perf_counter()
-        return Floor(bounds, free, measured, now + min(max(0.2, 8 * (now - began)), 5))
+        return Floor(
+            bounds, free, Judge(measured, len(spots)), now + min(max(0.2, 8 * (now - began)), 5)
+        )
 
 
 def _bounds(level: Map, space: shapely.Geometry, agents: Floats) -> list[float]:

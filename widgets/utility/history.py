@@ -1,5 +1,6 @@
 """Scores over time, under a band that shows the winner."""
 
+from collections import deque
 from collections.abc import Sequence
 
 import numpy as np
@@ -29,7 +30,7 @@ class History(Plot):
 
     def refresh(self) -> None:
         self._row = self.probe.thinker.row if self.probe.thinker else self._row
-        kept = self.probe.record.moments.get(self._row, ())
+        kept = self.probe.record.moments.get(self._row, deque())
         moments = [moment for moment in kept if moment.seconds >= kept[-1].seconds - WINDOW]
         options = [option.id for option in self.tuning.utility.options]
         for gone in self.lines.keys() - options:

@@ -1,6 +1,6 @@
 """The list of options and their considerations, each with a gauge of how it scores now."""
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from functools import cache
 
 from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QRect, QRectF, QSize, Qt
@@ -14,10 +14,9 @@ from PySide6.QtWidgets import (
     QTreeWidgetItem,
 )
 
-from ...engine.brain.utility.explanation import Line
 from ...model import edits
 from ...model.base import Node
-from ...model.considerations import sharers_of
+from ...model.considerations import shared_ids
 from ...model.personalities import overridden
 from ...model.project import Project
 from ...model.tree import enclosing, walk
@@ -26,7 +25,7 @@ from ..node_icons import severity_icon
 from ..plain import tip
 from ..theme import faded, icon, theme
 from .plots import amount, draw_thumbnail
-from .tuning import Tuning
+from .probe import Probe
 
 ID = Qt.ItemDataRole.UserRole
 GAUGE = 38  # pixels wide
@@ -34,16 +33,18 @@ Index = QModelIndex | QPersistentModelIndex
 
 
 class Outline(QTreeWidget):
-    def __init__(self, tuning: Tuning) -> None:
+    def __init__(self, probe: Probe) -> None:
         super().__init__()
+        self.probe, tuning = probe, probe.tuning
         self.setHeaderHidden(True)
         self.setIndentation(13)
         self.tuning, self.document = tuning, tuning.document
         self.rows: dict[str, QTreeWidgetItem] = {}
         self.scores: dict[str, float] = {}  # by option
         self.winner = ""
-        self.dots: dict[str, tuple[float, float]] = {}  # by consideration
+        self.dots: dict[str, tuple[float, float] | None] = {}  # by consideration
         self.badges: dict[str, list[str]] = {}  # icons by node
+        self._gauges: dict[str, object] = {}  # as last drawn: a drag repaints only what it moves
         self._shape: list[list[str]] = []
         self.setAccessibleName("Options and considerations")
         self.setFrameShape(QTreeWidget.Shape.NoFrame)
@@ -56,6 +57,8 @@ class Outline(QTreeWidget):
         self.itemSelectionChanged.connect(self._select)
         self.itemChanged.connect(self._renamed)
         tuning.changed.connect(self.refresh)
+        probe.changed.connect(self._show_scores)
+        self.document.settled.connect(self.refresh)
         self.document.problems_changed.connect(self.refresh)
 
     def nodes(self) -> Iterator[Option | Consideration]:
@@ -67,25 +70,34 @@ class Outline(QTreeWidget):
         self.blockSignals(True)
         options = self.tuning.utility.options
         shape = [[option.id, *(one.id for one in option.considerations)] for option in options]
-        if shape != self._shape:
+        if rebuilt := shape != self._shape:
             self._rebuild(shape)
-        for node in self.nodes():
-            self._describe(node)
+        if rebuilt or not self.document.in_gesture:  # Names and badges can wait for its end.
+            shared = shared_ids(self.document.project)
+            for node in self.nodes():
+                self._describe(node, shared)
+            self.viewport().update()
         selected = [self.rows[one] for one in self.document.selection if one in self.rows]
         if selected and self.currentItem() not in selected:
             self.setCurrentItem(selected[-1])
         for item in self.rows.values():
             item.setSelected(item in selected)
         self.blockSignals(False)
-        self.viewport().update()
 
-    def show_scores(self, best: dict[str, Line]) -> None:
-        """Each option's best line."""
+    def _show_scores(self) -> None:
+        best = self.probe.best_lines()
         self.scores = {option: line.score for option, line in best.items()}
         self.winner = next((option for option, line in best.items() if line.chosen), "")
-        factors = (factor for line in best.values() for factor in line.factors)
-        self.dots = {f.consideration: (f.normalised, f.response) for f in factors}
-        self.viewport().update()
+        top = max([1.0, *self.scores.values()])
+        for node in self.nodes():
+            if isinstance(node, Option):
+                gauge: object = self.scores.get(node.id), top, node.id == self.winner
+            else:
+                self.dots[node.id] = next(iter(self.probe.dots(node)), None)
+                gauge = self.dots[node.id], self.tuning.effective(node).curve
+            if gauge != self._gauges.get(node.id) and node.id in self.rows:
+                self._gauges[node.id] = gauge
+                self.viewport().update(self.visualItemRect(self.rows[node.id]))
 
     def _rebuild(self, shape: list[list[str]]) -> None:
         folded = {
@@ -103,7 +115,7 @@ class Outline(QTreeWidget):
         self.doItemsLayout()
         self.verticalScrollBar().setValue(scrolled)
 
-    def _describe(self, node: Option | Consideration) -> None:
+    def _describe(self, node: Option | Consideration, shared: Container[str]) -> None:
         name, marks = self.tuning.name_of(node), {}
         if isinstance(node, Option):
             weight = overridden(node, self.tuning.overrides).weight
@@ -113,7 +125,7 @@ class Outline(QTreeWidget):
                 marks["volume-off"] = "Muted: never chosen."
         else:
             about, parts = self.tuning.effective(node).input, {node.id}
-            if node.same_as or sharers_of(self.document.project, node.id):
+            if node.same_as or node.id in shared:
                 marks["link-variant"] = "Shared: changing it changes every option that uses it."
         if self.tuning.is_overridden(node):
             marks["account-edit"] = "This archetype overrides it."

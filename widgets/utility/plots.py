@@ -5,7 +5,7 @@ from functools import lru_cache
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen, QPolygonF
+from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen, QPolygonF, QTransform
 from PySide6.QtWidgets import QFrame
 
 # isort: split
@@ -14,7 +14,7 @@ import pyqtgraph as pg  # After PySide6, so that it takes that binding.
 from ...model.curves import Curve
 from ..theme import faded, theme
 
-__all__ = ["Plot", "amount", "draw_thumbnail", "pg", "ticks_between"]
+__all__ = ["Plot", "amount", "draw_label", "draw_thumbnail", "pg", "ticks_between"]
 
 
 class Plot(pg.PlotWidget):  # type: ignore[misc]
@@ -91,9 +91,11 @@ def ticks_between(low: float, high: float, unit: str, most: int) -> list[tuple[f
 
 
 @lru_cache(maxsize=256)
-def _outline(curve: Curve) -> tuple[tuple[float, float], ...]:
+def _outline(curve: Curve) -> tuple[QPolygonF, QPolygonF]:
+    """The line, and the area under it."""
     xs = np.linspace(0, 1, 41)
-    return tuple(zip(xs.tolist(), curve(xs).tolist(), strict=True))
+    line = list(map(QPointF, xs.tolist(), curve(xs).tolist()))
+    return QPolygonF(line), QPolygonF([QPointF(0, 0), *line, QPointF(1, 0)])
 
 
 def draw_thumbnail(
@@ -103,19 +105,30 @@ def draw_thumbnail(
     colour: str,
     dot: tuple[float, float] | None = None,
 ) -> None:
-    def place(x: float, y: float) -> QPointF:
-        return QPointF(box.left() + x * box.width(), box.bottom() - y * box.height())
-
-    line = [place(x, y) for x, y in _outline(curve)]
+    place = QTransform(box.width(), 0, 0, -box.height(), box.left(), box.bottom())
+    line, area = (place.map(polygon) for polygon in _outline(curve))
     painter.save()
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
     painter.setPen(Qt.PenStyle.NoPen)
     painter.setBrush(faded(colour, 0.2))
-    painter.drawPolygon(QPolygonF([box.bottomLeft(), *line, box.bottomRight()]))
+    painter.drawPolygon(area)
     painter.setPen(QPen(QColor(colour), 1.4))
-    painter.drawPolyline(QPolygonF(line))
+    painter.drawPolyline(line)
     if dot:
         painter.setPen(QPen(QColor(theme.colours.panel), 1))
         painter.setBrush(QColor(theme.colours.text))
-        painter.drawEllipse(place(*dot), 3, 3)
+        painter.drawEllipse(place.map(QPointF(*dot)), 3, 3)
     painter.restore()
+
+
+def draw_label(painter: QPainter, text: str, centre: QPointF, within: QRectF) -> None:
+    metrics = painter.fontMetrics()
+    box = QRectF(0, 0, metrics.horizontalAdvance(text) + 8, metrics.height() + 2)
+    box.moveCenter(centre)
+    box.moveLeft(max(min(box.left(), within.right() - box.width()), within.left()))
+    box.moveTop(max(min(box.top(), within.bottom() - box.height()), within.top()))
+    painter.setPen(Qt.PenStyle.NoPen)
+    painter.setBrush(faded(theme.colours.panel, 0.8))
+    painter.drawRoundedRect(box, 3, 3)
+    painter.setPen(QColor(theme.colours.text))
+    painter.drawText(box, Qt.AlignmentFlag.AlignCenter, text)

@@ -5,15 +5,20 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from ...engine.arrays import Floats
 from ...engine.brain.utility.decider import UtilityDecider
 from ...engine.brain.utility.explanation import Line, Think, UtilityExplanation
-from ...engine.brain.utility.scoring import Sheet
 from ...engine.brain.utility.what_if import judged, supposed
 from ...engine.brain.workers import RUNNING
 from ...engine.clock import SECOND
-from ...model.considerations import Question, condition_of, input_of, source_of, targets_of
-from ...model.work import Utility
+from ...model.considerations import (
+    Question,
+    along_range,
+    condition_of,
+    input_of,
+    source_of,
+    targets_of,
+)
+from ...model.work import Consideration, Utility
 from ..playback import Playback
 from .questions import Dial, dials_of
 from .record import Record
@@ -42,7 +47,9 @@ class Probe(QObject):
         super().__init__(tuning)
         self.tuning, self.playback, self.document = tuning, playback, tuning.document
         self.explanation = UtilityExplanation(0, ())
+        self.real = False  # whether an agent acted on that very explanation
         self.caption = ""
+        self.skipped: dict[str, list[float]] = {}  # by consideration: inputs that were not needed
         self.thinker: Thinker | None = None  # The agent in view, even during a what-if.
         self.supposing = False
         self.dials: dict[Question, Dial] = {}
@@ -51,10 +58,9 @@ class Probe(QObject):
         self.showing = False  # Hidden, it only keeps its record.
         self._simulation: Simulation | None = None
         self._recorded: dict[int, Think] = {}
-        self._utility = Utility()
+        self._project, self._utility = self.document.project, Utility()
         self._texts: dict[str, str] = {}
         self._looked: tuple[object, ...] = ()
-        self._taken: set[Question] = set()
         self._findings = QTimer(self, singleShot=True, interval=FINDINGS_MS)
         self._findings.timeout.connect(self.report_findings)
         tuning.changed.connect(self._follow_edit)
@@ -67,8 +73,6 @@ class Probe(QObject):
 
     def suppose(self, answers: dict[Question, float]) -> None:
         """Leave the live agent, keeping its values for everything else."""
-        if self.live and self.thinker:
-            self._fill_gaps(self.thinker)
         self.supposing = True
         self.answers |= answers
         self.refresh()
@@ -97,10 +101,20 @@ class Probe(QObject):
         lines = self.explanation.lines
         return {line.option: line for line in (*lines[::-1], *(one for one in lines if one.chosen))}
 
-    def judge(self, answers: dict[Question, Floats], size: int) -> Sheet:
-        project, utility = self.document.project, self.tuning.utility
-        measured = supposed(project, utility, {**self.answers, **answers}, size)
-        return judged(project, utility, self.tuning.overrides, measured, size)
+    def dots(self, listed: Consideration) -> list[tuple[float, float]]:
+        """Where each target stands on a curve's plot, best first.
+
+        An agent with a personality of its own may stand off the line.
+        """
+        shown = self.tuning.effective(listed)
+        dots = [
+            (along_range(shown, f.raw), f.response) for f in self.explanation.factors(listed.id)
+        ]
+        dots += [
+            (x := along_range(shown, raw), shown.curve(x))
+            for raw in self.skipped.get(listed.id, ())
+        ]
+        return [(min(max(x, 0.0), 1.0), y) for x, y in dots]
 
     def refresh(self) -> None:
         if not self.showing:
@@ -110,8 +124,11 @@ class Probe(QObject):
         if self.live and self.thinker:
             self._look_at(self.thinker)
         else:
-            self.explanation = Think(0, self.judge({}, 1)).explain_row(0)
-            self.caption = "What if: move the sliders."
+            project, utility = self.document.project, self.tuning.utility
+            measured = supposed(project, utility, self.answers)
+            sheet = judged(project, utility, self.tuning.overrides, measured, 1)
+            self.explanation = Think(0, sheet).explain_row(0)
+            self.real, self.caption, self.skipped = False, "Supposed inputs", {}
         if self.explanation is not before[0] or self.caption != before[1]:
             self.changed.emit()
 
@@ -135,6 +152,7 @@ class Probe(QObject):
         for consideration_id, _ in self._texts.items() - texts.items():
             self.record.forget_inputs(consideration_id)
         self._utility, self._texts, self._looked = utility, texts, ()
+        self._project = self.document.project
         self._follow_run(edited=True)
 
     def _follow_run(self, edited: bool = False) -> None:
@@ -142,7 +160,7 @@ class Probe(QObject):
         another = simulation is not self._simulation
         if another and simulation is not None:  # The record of a run outlives Stop.
             self.record, self._recorded, self.supposing = Record(), {}, False
-        self._simulation, thinks = simulation, {}
+        self._simulation, thinks = simulation, dict[int, Think]()
         for decider, _ in self.deciders():
             thinks |= {id(t): t for t in decider.mind.memory[decider.last_think].tolist() if t}
         fresh = [think for key, think in thinks.items() if key not in self._recorded]
@@ -151,7 +169,8 @@ class Probe(QObject):
         self._recorded = thinks
         if (fresh or edited) and not self._findings.isActive():
             self._findings.start()
-        if edited or another or not self.supposing:
+        # A live edit reaches the simulation first, and is drawn when it gets here too.
+        if (edited or another or not self.supposing) and self._project is self.document.project:
             self.refresh()
 
     def _find_thinker(self) -> Thinker | None:
@@ -186,43 +205,48 @@ class Probe(QObject):
             looked,
             think.explain_row(row) if real else decider.preview(row),
         )
+        self.real, self.caption = real, "As of now" if thinker.deciding else "Not in this state"
         if real:
-            self.caption = f"Decided at {think.time / SECOND:.1f} s."
-        elif thinker.deciding:
-            self.caption = "As it would decide now."
-        else:
-            self.caption = "Not in this state; as it would decide now."
+            self.caption = f"At {think.time / SECOND:.1f} s"
+        self.skipped = self._measure_skipped(thinker)
         self._take_answers()
 
     def _take_answers(self) -> None:
         """From each option's best target. Where options disagree, the better option's holds."""
-        best, taken = self.best_lines(), {}
+        best, taken = self.best_lines(), dict[Question, float]()
         options = {option.id: option for option in self.tuning.utility.options if not option.muted}
         for option in options.values():
             taken[targets_of(option)] = taken.get(targets_of(option), 0.0) or float(
                 option.id in best
             )
         for line in reversed(self.explanation.lines):
-            if (option := options.get(line.option)) and best[line.option] is line:
+            if line.option in options and best[line.option] is line:
+                option = options[line.option]
                 taken[condition_of(option)] = float(line.standing != "condition false")
-                raws = {factor.consideration: factor.raw for factor in line.factors}
+                raws = {one: values[0] for one, values in self.skipped.items()}
+                raws |= {factor.consideration: factor.raw for factor in line.factors}
                 for listed in (one for one in option.considerations if one.id in raws):
                     taken[input_of(option, source_of(self.document.project, listed))] = raws[
                         listed.id
                     ]
-        self._taken = set(taken)
         self.answers |= {question: taken[question] for question in taken.keys() & self.answers}
 
-    def _fill_gaps(self, thinker: Thinker) -> None:
-        """Measure the dear inputs that the agent did not need."""
-        best, project = self.best_lines(), self.document.project
-        for some in thinker.decider.measure(np.array([thinker.row])):
-            line = best.get(some.option.id)
-            for at in np.flatnonzero(some.target == line.target).tolist() if line else ():
+    def _measure_skipped(self, thinker: Thinker) -> dict[str, list[float]]:
+        """The dear inputs that the agent did without, best target first: they still need dots."""
+        lines, skipped = self.explanation.lines, dict[str, list[float]]()
+        wanting = [
+            line for line in lines if line.standing in ("could not win", "vetoed", "cooling down")
+        ]
+        if not wanting or not thinker.decider.has_dear_inputs:
+            return skipped
+        measured = {
+            some.option.id: some for some in thinker.decider.measure(np.array([thinker.row]))
+        }
+        for line in wanting:
+            some, known = measured[line.option], {factor.consideration for factor in line.factors}
+            for at in np.flatnonzero(some.target == line.target).tolist():
                 for number, (raw, per_target) in some.readings.items():
-                    question = input_of(
-                        some.option, source_of(project, some.option.considerations[number])
-                    )
-                    value = float(raw[at if per_target else 0])
-                    if question not in self._taken and not np.isnan(value):
-                        self.answers[question] = value
+                    one, value = some.option.considerations[number].id, float(raw[at * per_target])
+                    if one not in known and not np.isnan(value):
+                        skipped.setdefault(one, []).append(value)
+        return skipped

@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF, Qt, Signal
+from PySide6.QtCore import QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPen, QResizeEvent
 
 from ...engine.arrays import Bools, Floats, Ints
-from ..theme import faded, theme
-from .plots import Plot, pg, ticks_between
+from ..theme import theme
+from .plots import Plot, draw_label, pg, ticks_between
 from .questions import Dial
 
 NOTHING, OUTSIDE = -1, -2
@@ -48,7 +48,7 @@ class Regions(Plot):
         self.winners, colours = winners, theme.colours
         inks = [*(colour for _, colour in options), colours.wall, colours.panel]
         palette = np.array([QColor(ink).getRgb() for ink in inks], np.uint8)
-        pixels = palette[winners]
+        pixels = palette.take(winners, axis=0)
         strength = 105 + 150 * scores / max(scores.max(), 1e-300)
         pixels[..., 3] = np.where(winners >= 0, strength, 150)
         self.image.setImage(pixels, autoLevels=False)
@@ -70,29 +70,14 @@ class Regions(Plot):
         self.viewport().update()
 
     def paint_over(self, painter: QPainter) -> None:
-        colours, whole = (
-            theme.colours,
-            QRectF(
-                self.to_pixels(*self._frame.topLeft().toTuple()),
-                self.to_pixels(*self._frame.bottomRight().toTuple()),
-            ).normalized(),
+        colours, frame = theme.colours, self._frame
+        corners = (
+            self.to_pixels(frame.left(), frame.top()),
+            self.to_pixels(frame.right(), frame.bottom()),
         )
         for x, y, name in self._names:
             text = painter.fontMetrics().elidedText(name, Qt.TextElideMode.ElideRight, 120)
-            box = QRectF(
-                0,
-                0,
-                painter.fontMetrics().horizontalAdvance(text) + 8,
-                painter.fontMetrics().height(),
-            )
-            box.moveCenter(self.to_pixels(x, y))
-            box.moveLeft(min(max(box.left(), whole.left()), whole.right() - box.width()))
-            box.moveTop(min(max(box.top(), whole.top()), whole.bottom() - box.height()))
-            painter.setPen(Qt.PenStyle.NoPen)
-            painter.setBrush(faded(colours.panel, 0.75))
-            painter.drawRoundedRect(box, 3, 3)
-            painter.setPen(QColor(colours.text))
-            painter.drawText(box, Qt.AlignmentFlag.AlignCenter, text)
+            draw_label(painter, text, self.to_pixels(x, y), QRectF(*corners).normalized())
         if self.marker:
             painter.setPen(QPen(QColor(colours.panel), 2))
             painter.setBrush(QColor(colours.text))
@@ -125,18 +110,15 @@ class Regions(Plot):
 
     def _middle_of(self, region: Bools) -> tuple[float, float]:
         """A spot deep inside: the middle of a ring, say, would not be in it."""
-        core = np.pad(region[::2, ::2] if region[::2, ::2].any() else region[:1, :1] | True, 1)
-        while (
-            inner := core[1:-1, 1:-1]
-            & core[2:, 1:-1]
-            & core[:-2, 1:-1]
-            & core[1:-1, 2:]
-            & core[1:-1, :-2]
-        ).any():
+        stride = 4 if region[::4, ::4].any() else 1
+        core = np.pad(region[::stride, ::stride], 1)
+        while True:
+            inner = core[1:-1, 1:-1] & core[2:, 1:-1] & core[:-2, 1:-1]
+            inner &= core[1:-1, 2:] & core[1:-1, :-2]
+            if not inner.any():
+                break
             core[1:-1, 1:-1] = inner
-        cells = np.argwhere(core)
-        down, across = (2 * cells[len(cells) // 2] - 1.5) / region.shape
-        spot = self._frame.topLeft() + QPointF(
-            across * self._frame.width(), down * self._frame.height()
-        )
-        return spot.x(), spot.y()
+        cells = np.argwhere(core) - 1
+        down, across = ((stride * cells[len(cells) // 2] + 0.5) / region.shape).tolist()
+        frame = self._frame
+        return frame.left() + across * frame.width(), frame.top() + down * frame.height()

@@ -14,7 +14,7 @@ from ..decider import NOTHING, Branch, Chart, Decider, Verdict
 from ..values import NOBODY
 from ..workers import Report
 from .explanation import Think, UtilityExplanation
-from .inputs import Asking, Survey
+from .inputs import Asking, Input, Survey
 from .personalities import Personalities
 from .scoring import NO_DRAWS, Candidates, Sheet
 
@@ -27,7 +27,9 @@ class UtilityDecider(Decider):
 
     def __init__(self, node: Utility, compiler: Compiler, report: Report, chart: Chart) -> None:
         super().__init__(node, compiler, report, chart)
-        self._asking = [Asking(option, compiler) for option in node.options]
+        inputs: dict[str, Input] = {}
+        self._asking = [Asking(option, compiler, inputs) for option in node.options]
+        self.has_dear_inputs = any(asking.dear for asking in self._asking)
         self._personalities = Personalities(self.mind, self._asking)
         keys = [self.add_branch(o, o, o.work, compiler).key for o in node.options]
         self._keys = np.array([*keys, NOTHING], np.int64)
@@ -42,9 +44,7 @@ class UtilityDecider(Decider):
             _read(survey, asking, some, asking.cheap)
             for number, reading in some.readings.items():
                 sheet.weigh(some, number, reading)
-        if any(
-            a.dear and len(some.owner) for a, some in zip(self._asking, sheet.found, strict=True)
-        ):
+        if self.has_dear_inputs:
             self._weigh_dear_inputs(survey, sheet)
         by_lot = self.node.selection != "highest"
         sheet.winner = sheet.select(self.mind.draw(rows, self.key) if by_lot else NO_DRAWS)

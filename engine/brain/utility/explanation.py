@@ -2,7 +2,8 @@
 
 import math
 from dataclasses import dataclass, field
-from typing import Literal
+from functools import cached_property
+from typing import Literal, NamedTuple
 
 import numpy as np
 
@@ -11,8 +12,7 @@ from .scoring import Candidates, Sheet
 Standing = Literal["scored", "vetoed", "condition false", "cooling down", "could not win"]
 
 
-@dataclass(frozen=True)
-class Factor:
+class Factor(NamedTuple):
     consideration: str
     raw: float
     normalised: float
@@ -44,6 +44,18 @@ class Line:
 class UtilityExplanation:
     time: int  # microseconds
     lines: tuple[Line, ...]  # best first
+
+    def factors(self, consideration_id: str) -> list[Factor]:
+        """One consideration against each target, the chosen one first."""
+        return self._by_consideration.get(consideration_id, [])
+
+    @cached_property
+    def _by_consideration(self) -> dict[str, list[Factor]]:
+        found: dict[str, list[Factor]] = {}
+        for line in sorted(self.lines, key=lambda line: not line.chosen):
+            for factor in line.factors:
+                found.setdefault(factor.consideration, []).append(factor)
+        return found
 
 
 @dataclass(frozen=True, eq=False)

@@ -7,7 +7,7 @@ import numpy as np
 
 from ....model.considerations import source_of
 from ....model.expressions.typed import calls_in, draws, spelling
-from ....model.work import Consideration, Option
+from ....model.work import Option
 from ...arrays import Floats, Ints
 from ..compiler import Compiler
 from ..evaluation import Expression
@@ -32,13 +32,18 @@ class Input:
 class Asking:
     """An option's compiled expressions."""
 
-    def __init__(self, option: Option, compiler: Compiler) -> None:
+    def __init__(self, option: Option, compiler: Compiler, known: dict[str, Input]) -> None:
+        """`known` gathers a decider's inputs by their text, so that each is compiled once."""
         self.option, parts = option, compiler(option)
-        self.sources: list[Consideration] = [
-            source_of(compiler.project, one) for one in option.considerations
-        ]
-        measures = [compiler(source).get("input") for source in self.sources]
-        self.inputs = [Input.of(measure) for measure in measures if measure]
+        self.sources = [source_of(compiler.project, one) for one in option.considerations]
+        self.inputs: list[Input] = []
+        for source in self.sources:
+            if source.input in known:
+                self.inputs.append(known[source.input])
+            elif expression := compiler(source).get("input"):
+                self.inputs.append(Input.of(expression))
+                if not draws(expression.tree):
+                    known[source.input] = self.inputs[-1]
         self.usable = parts.sound and not option.muted and len(self.inputs) == len(self.sources)
         self.targets, self.condition = (
             Input.of(parts[name]) if parts.get(name) else None for name in ("targets", "condition")

@@ -120,9 +120,9 @@ class Sheet:
     def steps(self, some: Candidates, number: int, part: slice) -> Floats:
         """What `weigh` went through: input, normalised, response and factor, for each of `part`."""
         (raw, per_target), owner = some.readings[number], some.owner[part]
-        raw = raw[part] if per_target else np.broadcast_to(raw, len(self.rows))[owner]
+        raw = raw[part] if per_target else raw.take(owner, mode="clip")
         with np.errstate(over="ignore"):
-            return np.vstack([raw, self._respond(some, number, raw, owner)]).T
+            return np.concatenate([raw[None], self._respond(some, number, raw, owner)]).T
 
     def select(self, draws: Floats = NO_DRAWS, score: Floats | None = None) -> Ints:
         """Each row's winner; with no draws, its best."""
@@ -134,6 +134,11 @@ class Sheet:
         """For each row, the position of the winner's option; -1 where nothing scores."""
         firsts = [some.first for some in self.found]
         return np.searchsorted(firsts, self.winner, side="right") - 1
+
+    def winning_scores(self) -> Floats:
+        scores, won = np.zeros(len(self.rows)), self.winner >= 0
+        scores[won] = self.score[self.winner[won]]
+        return scores
 
     def best_scores(self) -> Floats:
         """For each row and option, the score of its best target."""

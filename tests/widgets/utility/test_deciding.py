@@ -41,11 +41,11 @@ def table(editor, inside=None):
         parent = parent.child(inside)
         parent.setExpanded(True)
     rows = map(parent.child, range(parent.childCount()))
-    return [[row.text(column) for column in range(6) if row.text(column)] for row in rows]
+    return [[row.text(column) for column in range(3) if row.text(column)] for row in rows]
 
 
 def dots(editor):
-    return np.column_stack(editor.curve.plot.dots.getData()).round(6).tolist()
+    return np.round(editor.curve.plot.dots, 6).tolist()
 
 
 def test_a_drag_changes_a_running_agents_choice(opened, gestures, playback, document):
@@ -53,7 +53,7 @@ def test_a_drag_changes_a_running_agents_choice(opened, gestures, playback, docu
     playback.step()
     assert choice(playback.simulation)[0] == "eat"
     drag_handle(gestures, editor, "End", 1, 0.4, release=False)
-    assert table(editor)[0] == ["rest", "0.500", "chosen"]  # Paused, it already shows.
+    assert table(editor)[0] == ["rest", "0.500", "would win"]  # Paused, it already shows.
     playback.step()
     assert choice(playback.simulation)[0] == "rest"
     gestures.key("Escape")
@@ -97,8 +97,8 @@ def test_the_table_ranks_targets_and_opens_to_every_step(opened, playback):
         ["alone", "no targets"],
     ]
     assert table(editor, inside=0) == [
-        ["<i>Near</i>", "2 m", "0.80", "0.800", "× 0.800", "weakest"],
-        ["Fit", "0.5", "0.50", "0.900", "× 0.900"],
+        ["<i>Near</i>", "× 0.800", "2 m → 0.80 → 0.800, weakest"],
+        ["Fit", "× 0.900", "0.5 → 0.50 → 0.900"],
         ["Product", "= 0.720"],
         ["Weight", "× 2.000"],
         ["Momentum", "× 1.250"],

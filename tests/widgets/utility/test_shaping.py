@@ -51,7 +51,7 @@ def test_a_drag_is_one_undo_step_with_a_ghost(editor, gestures, document):
     drag_handle(gestures, editor, "Midpoint", 0.25, 0.5, release=False)
     assert curve_of(document).x_shift == pytest.approx(-0.25, abs=0.01)
     assert plot.ghost.isVisible() and plot.ghost.yData[120] == pytest.approx(0.5)
-    assert plot.readout.toPlainText() == "Midpoint: 5 m scores 0.50"
+    assert plot.readout[0] == "Midpoint: 5 m scores 0.50"
     gestures.release(plot, on_plot(plot, 0.25, 0.5))
     assert not plot.ghost.isVisible()
     assert document.undo_stack.count() == 1
