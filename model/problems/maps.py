@@ -1,6 +1,6 @@
 """What is wrong with a map, and with the agents that stand on it. Doors count as open."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
@@ -119,7 +119,7 @@ def _places(project: Project, map: Map, by_size: dict[float, list[Agent]]) -> It
     if not free:
         return
     layout, spots = layout_of(map), [place.position for place in free]
-    reached = set() if by_size else {i for i, r in enumerate(_regions(layout, 0, spots)) if r == 0}
+    reached = set() if by_size else _in_main_part(_regions(layout, 0, spots))
     stranded: dict[int, Agent] = {}
     for radius, agents in by_size.items():
         homes = _regions(layout, radius, [agent.position for agent in agents], anywhere=True)
@@ -147,10 +147,17 @@ def _places(project: Project, map: Map, by_size: dict[float, list[Agent]]) -> It
         yield Problem("warning", place.id, message, "position", place.position)
 
 
+def _in_main_part(regions: list[int]) -> set[int]:
+    """The main part holds the most places. The largest is often the margin round a level."""
+    counts = Counter(region for region in regions if region != NOWHERE)
+    main = min(counts, key=lambda region: (-counts[region], region), default=0)
+    return {index for index, region in enumerate(regions) if region == main}
+
+
 def _regions(
     layout: Layout, radius: float, spots: Sequence[Point], anywhere: bool = False
 ) -> list[int]:
-    """For each spot, the connected part of free space that it is in or beside: 0 is the main one.
+    """For each spot, the connected part of free space that it is in or beside: 0 is the largest.
 
     An agent that starts in a wall is moved out however far that is, hence `anywhere`.
     """

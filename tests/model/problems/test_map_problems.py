@@ -119,3 +119,10 @@ def test_an_agent_too_large_for_the_whole_map():
 def test_methods_that_ignore_costs(method, count):
     assert len(found(level(zones=[(box(0, 0, 1, 1), 3)], method=method))) == count
     assert found(level(zones=[(box(0, 0, 1, 1), 1)], method=method)) == []
+
+
+def test_with_no_agents_the_main_part_is_where_most_waypoints_are():
+    room = Obstacle(outline=box(1, 1, 6, 6), holes=[box(2, 2, 5, 5)])
+    waypoints = [Waypoint(position=spot) for spot in ((3, 3), (4, 4), (9, 9))]
+    map = level().but(obstacles=[room], waypoints=waypoints)
+    assert [problem.node for problem in found(map)] == [waypoints[2].id]
