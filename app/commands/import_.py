@@ -102,7 +102,8 @@ def _convert(
     before = old.origin if old else None
     if before is None:
         return convert(file, solid or None, scale)
-    return convert(file, solid or before.solid, before.scale if scale is None else scale)
+    kept = before.solid and [layer.name for layer in file.layers if layer.name in before.solid]
+    return convert(file, solid or kept, before.scale if scale is None else scale)
 
 
 def _import_map(

@@ -5,9 +5,10 @@ import shapely
 from numpy.typing import NDArray
 from shapely import MultiPolygon
 
-from .map_file import VERTEX_LIMIT, MapError
+from .map_file import MapError
 
 CELL_LIMIT = 8192 * 8192  # in one file, over all its layers
+CORNER_LIMIT = 400_000  # in one layer
 
 
 def check_cell_count(count: int) -> None:
@@ -32,8 +33,8 @@ def _level_sides(solid: NDArray[np.bool_]) -> NDArray[np.float64]:
     """The longest level stretches that have solid cells on one side only, as (n, 2 ends, 2)."""
     facing = np.diff(np.pad(solid, 1).view(np.int8), axis=0)
     turns = facing[:, 1:] != facing[:, :-1]
-    if np.count_nonzero(turns) > VERTEX_LIMIT:
-        raise MapError(f"its solid cells have more than the limit of {VERTEX_LIMIT:,} corners")
+    if np.count_nonzero(turns) > CORNER_LIMIT:
+        raise MapError(f"its solid cells have more than the limit of {CORNER_LIMIT:,} corners")
     y, start = np.nonzero(turns & (facing[:, 1:] != 0))
     _, end = np.nonzero(turns & (facing[:, :-1] != 0))
     return np.stack([start, y, end, y], axis=1).reshape(-1, 2, 2).astype(np.float64)

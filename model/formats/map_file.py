@@ -17,8 +17,7 @@ from ..files import explain_invalid
 from ..geometry import polygons_in
 from ..maps import Door, Map, MapItem, Ring, Route, Shape, Stop, Zone
 
-ITEM_LIMIT = 200_000  # shapes, waypoints and routes in one map
-VERTEX_LIMIT = 2_000_000
+ITEM_LIMIT = 100_000  # shapes, waypoints and routes in one map
 
 AnyShape = TypeVar("AnyShape", bound=Shape)
 AnyRecord = TypeVar("AnyRecord", bound="Record")

@@ -148,8 +148,8 @@ def _warnings(file: MapFile, map: Map) -> Iterator[str]:
 
 def _scaled(item: MapItem, scale: float) -> dict[str, Any]:
     def moved(point: Point) -> Point:
-        # Twelve digits keep 3 × 0.1 from being saved as 0.30000000000000004.
-        return float(f"{point[0] * scale:.12g}"), float(f"{point[1] * scale:.12g}")
+        # Fourteen digits keep 3 × 0.1 from being saved as 0.30000000000000004.
+        return float(f"{point[0] * scale:.14g}"), float(f"{point[1] * scale:.14g}")
 
     if scale == 1:
         return {}

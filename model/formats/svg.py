@@ -4,15 +4,16 @@ import math
 from collections.abc import Iterable, Sequence
 
 from ..base import Point
-from ..maps import Map, MapItem, Shape
+from ..maps import Map, MapItem, Obstacle, Shape
 from ..scenarios import Agent
 from .xml_files import Element
 from .xml_files import dumps as xml_text
 
 _WIDTH = 1200  # The longer side, in pixels.
 _INK, _ROUTE, _WAYPOINT, _AGENT = "#23272e", "#0072b2", "#009e73", "#d55e00"
+_PAPER = "#f4f2ec"
 _PAINTS = {
-    "floors": {"fill": "#f4f2ec", "stroke": "#8a8f98"},
+    "floors": {"fill": _PAPER, "stroke": "#8a8f98"},
     "zones": {"fill": "#56b4e9", "fill-opacity": "0.25", "stroke": "#56b4e9"},
     "obstacles": {"fill": "#59616e", "stroke": _INK},
     "doors": {"fill": "#e69f00", "stroke": "#8f6300"},
@@ -38,7 +39,10 @@ def dumps(map: Map, agents: Sequence[Agent] = ()) -> str:
     def label(text: str, at: Point) -> Element:
         # Set in pixels and scaled down, because many viewers draw very small fonts badly.
         transform = f"translate({_pair(at)}) scale({pixel:.6g})"
-        return Element("text", {"transform": transform, "y": "-10"}, text=text)
+        halo = Element("text", {"y": "-10", "stroke": _PAPER, "stroke-width": "3"}, text=text)
+        return Element(
+            "g", {"transform": transform}, [halo, Element("text", {"y": "-10"}, text=text)]
+        )
 
     def agent_mark(agent: Agent) -> list[Element]:
         (x, y), angle = agent.position, math.radians(agent.facing)
@@ -46,9 +50,7 @@ def dumps(map: Map, agents: Sequence[Agent] = ()) -> str:
         return [dot(agent, (x, y), 6), Element("path", {"d": _line([(x, y), tip], False)})]
 
     groups = [
-        Element(
-            "g", {"id": field, **paint}, [_titled("path", s, d=_rings(s)) for s in shapes[field]]
-        )
+        Element("g", {"id": field, **paint}, [_shape(s) for s in shapes[field]])
         for field, paint in _PAINTS.items()
     ]
     lines = [
@@ -99,8 +101,12 @@ def _titled(tag: str, item: MapItem | Agent, **attributes: str) -> Element:
     return Element(tag, attributes, [Element("title", text=item.name)] if item.name else [])
 
 
-def _rings(shape: Shape) -> str:
-    return " ".join(_line(ring, True) for ring in (shape.outline, *shape.holes))
+def _shape(shape: Shape) -> Element:
+    rings = " ".join(_line(ring, True) for ring in (shape.outline, *shape.holes))
+    element = _titled("path", shape, d=rings)
+    if isinstance(shape, Obstacle) and not (shape.blocks_movement and shape.blocks_sight):
+        element.attributes["fill-opacity"] = "0.3"  # A bush, or glass.
+    return element
 
 
 def _line(points: Iterable[Point], closed: bool) -> str:

@@ -40,7 +40,8 @@ class Outline:
     def __init__(self, brain: Brain) -> None:
         self.brain, self.root = brain, brain.chart
         self.states = {state.id: state for state in self.root.walk()}
-        self.lines = {self.root.id: (self.root,)}  # Each state, its parent, and so on to the root.
+        # Each state, its parent, and so on to the root.
+        self.lines: dict[str, tuple[State, ...]] = {self.root.id: (self.root,)}
         for state in self.states.values():
             self.lines |= {child.id: (child, *self.lines[state.id]) for child in state.states}
         self.sub_charts = {s.sub_chart for s in self.states.values() if runs_sub_chart(s)}

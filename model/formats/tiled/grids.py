@@ -11,7 +11,7 @@ from ..map_file import MapError
 from .records import TiledMap
 from .tile_data import Bounds
 
-PIECE_LIMIT = 300_000  # Hexagons or collision shapes in a layer, which are merged one by one.
+PIECE_LIMIT = 300_000  # Of what is handled one by one in a layer: hexagons, collision shapes...
 
 Points = NDArray[np.float64]  # (..., 2)
 
@@ -92,7 +92,9 @@ class StaggeredGrid(Grid):
         check_piece_count(int(np.count_nonzero(solid)), "staggered or hexagonal cells")
         cells = np.add(np.argwhere(solid)[:, ::-1], (left, top), dtype=np.float64)
         return rounded(
-            shapely.union_all(shapely.polygons(self.corners(cells)[:, None] + self._outline))
+            shapely.coverage_union_all(
+                shapely.polygons(self.corners(cells)[:, None] + self._outline)
+            )
         )
 
     def floor(self, bounds: Bounds) -> BaseGeometry:

@@ -17,7 +17,7 @@ class Library:
     def __init__(self, path: Path, map: TiledMap) -> None:
         self._path = path
         self._files: dict[tuple[type, Path], Any] = {}
-        self._tiles: dict[int, dict[int, TileKind]] = {}
+        self._tiles: dict[int, tuple[dict[int, TileKind], TileKind]] = {}
         self.missing: dict[str, None] = {}  # What to tell the designer, in order.
         self._references = sorted(map.tilesets, key=lambda tileset: tileset.firstgid)
         self._firsts = [tileset.firstgid for tileset in self._references]
@@ -56,11 +56,10 @@ class Library:
     def _tile(self, tileset: Tileset | None, number: int) -> TileKind:
         tileset = tileset or self._unknown
         if id(tileset) not in self._tiles:
-            self._tiles[id(tileset)] = {tile.id: TileKind(tileset, tile) for tile in tileset.tiles}
-        known = self._tiles[id(tileset)]
-        if number not in known:
-            known[number] = TileKind(tileset, Tile(id=number))
-        return known[number]
+            listed = {tile.id: TileKind(tileset, tile) for tile in tileset.tiles}
+            self._tiles[id(tileset)] = listed, TileKind(tileset, Tile(id=0))
+        listed, ordinary = self._tiles[id(tileset)]
+        return listed.get(number, ordinary)
 
     def _tileset(self, reference: Tileset, referrer: Path) -> Tileset | None:
         if not reference.source:

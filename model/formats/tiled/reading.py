@@ -32,6 +32,7 @@ from .tile_data import Bounds, Tiles, cell_count, tiles_of
 from .tmx import as_json
 
 COLLISION_SHAPES = "Tile collision shapes"
+_KINDS = {"tilelayer": "tiles", "objectgroup": "objects"}
 _CHUNK = 16  # Tiled grows an infinite map by this many cells.
 
 
@@ -50,8 +51,7 @@ class _Leaf:
         names = [each.name for each in self.lineage]
         classes = [name for each in self.lineage for name in each.classes]
         paths = ["/".join(names[:n]) for n in range(2, len(names))]
-        kind = "tiles" if self.record.type == "tilelayer" else "objects"
-        name = "/".join(names) or "Unnamed"
+        name, kind = "/".join(names) or "Unnamed", _KINDS[self.record.type]
         return Layer(name, kind, sounds_solid(*names, *classes), (*names, *paths, *classes))
 
 
@@ -66,15 +66,14 @@ def _leaves(layers: list[TiledLayer], groups: tuple[TiledLayer, ...] = ()) -> It
 def read(path: Path, document: Any) -> MapFile:
     reader = _Reader(path, parsed(TiledMap, as_json(document), path))
     map = reader.map
+    sides, is_orthogonal = (map.tilewidth, map.tileheight), map.orientation == "orthogonal"
     return MapFile(
         path,
         f"Tiled, {map.orientation}",
         reader.layers,
         reader.contents,
-        scale=1 / map.tilewidth
-        if map.orientation != "orthogonal"
-        else 1 / min(map.tilewidth, map.tileheight),
-        cell=math.gcd(map.tilewidth, map.tileheight) if map.orientation == "orthogonal" else None,
+        scale=1 / (min(sides) if is_orthogonal else map.tilewidth),
+        cell=math.gcd(*sides) if is_orthogonal else None,
         warnings=tuple(reader.library.missing),
     )
 
@@ -83,25 +82,21 @@ class _Reader:
     def __init__(self, path: Path, map: TiledMap) -> None:
         self.map, self.grid, self.library = map, grid_of(map), Library(path, map)
         leaves = list(_leaves(map.layers))
-        self._others = [
-            e.record for e in leaves if e.record.type not in ("tilelayer", "objectgroup")
-        ]
-        self._leaves = [e for e in leaves if e.record.type in ("tilelayer", "objectgroup")]
+        self._others = [each.record for each in leaves if each.record.type not in _KINDS]
+        self._leaves = [each for each in leaves if each.record.type in _KINDS]
         check_cell_count(sum(cell_count(leaf.record) for leaf in self._leaves))
         self._tiles = [tiles_of(leaf.record) for leaf in self._leaves]
-        self._kinds = [
-            {
-                gid: self.library.tile(gid)
-                for gid in np.unique(tiles.gids).tolist()
-                if gid & TILE_BITS
-            }
-            for tiles in self._tiles
-        ]
+        self._kinds = [self._kinds_among(tiles) for tiles in self._tiles]
         self._objects = [
             list(filter(None, (self.library.resolved(thing) for thing in leaf.record.objects)))
             for leaf in self._leaves
         ]
         self.layers = distinct([*(leaf.layer() for leaf in self._leaves), *self._across_layers()])
+
+    def _kinds_among(self, tiles: Tiles) -> dict[int, TileKind]:
+        gids = np.unique(tiles.gids)
+        check_piece_count(len(gids), "different tiles")
+        return {gid: self.library.tile(gid) for gid in gids.tolist() if gid & TILE_BITS}
 
     def _across_layers(self) -> Iterator[Layer]:
         """What can be called solid whichever layer it is on."""
@@ -119,24 +114,18 @@ class _Reader:
 
     def contents(self, solid: frozenset[str]) -> Iterator[MapItem | str]:
         yield from shapes_of(Floor, self.grid.floor(self._bounds()), source="#floor")
-
         for at, leaf in enumerate(self._leaves):
-            name = self.layers[at].name
-
-            def blocks(classes: list[str], tile: TileKind | None, name: str = name) -> bool:
-                shaped = bool(tile and tile.shapes) and COLLISION_SHAPES in solid
-                return shaped or name in solid or any(f"Class {c}" in solid for c in classes)
-
-            kinds = self._kinds[at]
-            blocking = {gid: kind for gid, kind in kinds.items() if blocks(kind.tile.classes, kind)}
+            name, kinds = self.layers[at].name, self._kinds[at]
+            blocking = {
+                gid: kind for gid, kind in kinds.items() if _blocks(solid, name, None, kind)
+            }
             yield from self._tile_items(leaf, name, self._tiles[at], blocking)
             if len(blocking) < len(kinds):
                 passed = np.isin(self._tiles[at].gids, list(kinds.keys() - blocking.keys()))
                 yield f'"{name}": {counted(int(passed.sum()), "tile")}, not solid'
             for thing, tile in self._objects[at]:
-                yield from self._object_items(
-                    leaf, name, thing, tile, blocks(_classes(thing, tile), tile)
-                )
+                blocks = _blocks(solid, name, thing, tile)
+                yield from self._object_items(leaf, name, thing, tile, blocks)
         for other in self._others:
             yield f'"{other.name}": {"a picture" if other.type == "imagelayer" else other.type}'
         used = (kind for kinds in self._kinds for kind in kinds.values())
@@ -172,9 +161,9 @@ class _Reader:
         hexagonal = self.map.orientation == "hexagonal"
         box = shapely.box(0, 0, *self.grid.size)
         shaped = {}
-        for gid, kind in blocking.items():
+        for gid, kind in ((gid, kind) for gid, kind in blocking.items() if kind.shapes):
             area = shapely.union_all([enclosed(s) for s in kind.in_cell(gid, self.grid, hexagonal)])
-            if kind.shapes and not (self.map.orientation == "orthogonal" and area.equals(box)):
+            if not (self.map.orientation == "orthogonal" and area.equals(box)):
                 shaped[gid] = area
         whole = np.isin(tiles.gids, list(blocking.keys() - shaped.keys()))
         area = self.grid.area(whole, tiles.left, tiles.top)
@@ -225,6 +214,15 @@ class _Reader:
             yield f'"{layer}": a shape with no area'
 
 
-def _classes(thing: MapObject, tile: TileKind | None) -> list[str]:
-    inherited = tile.tile.classes if tile and not thing.class_ else []
-    return [*thing.classes, *inherited]
+def _classes(thing: MapObject | None, tile: TileKind | None) -> list[str]:
+    """An object with no class of its own has its tile's."""
+    inherited = tile.tile.classes if tile and not (thing and thing.class_) else []
+    return [*(thing.classes if thing else ()), *inherited]
+
+
+def _blocks(
+    solid: frozenset[str], layer: str, thing: MapObject | None, tile: TileKind | None
+) -> bool:
+    if layer in solid or (tile and tile.shapes and COLLISION_SHAPES in solid):
+        return True
+    return any(f"Class {name}" in solid for name in _classes(thing, tile))

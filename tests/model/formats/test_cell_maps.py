@@ -100,7 +100,7 @@ def test_a_damaged_or_huge_picture_is_refused(tmp_path, monkeypatch):
             read_map(path)
     path.write_bytes(whole.getvalue())
     assert "neither black nor white" in read_map(path).warnings[0]
-    monkeypatch.setattr(cells, "VERTEX_LIMIT", 100)
+    monkeypatch.setattr(cells, "CORNER_LIMIT", 100)
     with pytest.raises(ProjectError, match="limit of 100 corners"):
         read_map(path)
     monkeypatch.setattr(cells, "CELL_LIMIT", 1000)

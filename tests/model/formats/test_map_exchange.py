@@ -134,7 +134,7 @@ def test_svg_holds_every_item_and_keeps_names_as_text():
         8,
     ]
     assert groups["floors"][0].get("d") == "M0,0 L9,0 L9,9 L0,9 Z M1,1 L2,1 L0.333333,2 Z"
-    assert {text.text for text in groups["names"]} >= {"Ann", NASTY[:-1] + "\ufffd"}
+    assert {text.text for text in root.findall(".//{*}text")} >= {"Ann", NASTY[:-1] + "\ufffd"}
     left, _, width, _ = map(float, root.get("viewBox").split())
     assert left < 0 and left + width > 20
     assert ElementTree.fromstring(svg.dumps(Map())).get("viewBox")
