@@ -86,8 +86,13 @@ def scope_at(project: Project, node_id: str, catalogue: Catalogue) -> Scope:
     for named in (*brain.variables, *brain.parameters):
         assert isinstance(named, Variable | Parameter)
         names.setdefault(named.name, named)
-    things = {**_names_by_class(project), "State": {state.name for state in brain.chart.walk()}}
+    things = {**_names_by_class(project), "State": _state_names(brain.chart)}
     return Scope(catalogue, names, things, any(map(_gives_target, ancestry(project, node_id))))
+
+
+@latest_by_identity
+def _state_names(chart: State) -> set[str]:
+    return {state.name for state in chart.walk()}
 
 
 def _gives_target(node: Node) -> bool:
