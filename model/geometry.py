@@ -156,6 +156,7 @@ class Layout:
     simplify: float
     essence: tuple[object, ...] = field(hash=False, repr=False)
     essence_hash: int
+    vertices: int  # Of the floors and obstacles.
 
     def bounds(self) -> tuple[float, float, float, float]:
         """The box round the floors or, on an open plane, round all else: x0, y0, x1, y1."""
@@ -183,12 +184,13 @@ def layout_of(map: Map) -> Layout:
         tuple((z.outline, z.holes, z.cost) for z in zones),
     )
     growth, simplify = map.navigation.growth, map.navigation.simplify
-    return _first_equal(
-        Layout(floors, map.obstacles, map.doors, zones, growth, simplify, essence, hash(essence))
-    )
+    solid: tuple[Shape, ...] = (*floors, *map.obstacles)
+    vertices = sum(len(ring) for shape in solid for ring in (shape.outline, *shape.holes))
+    shapes = floors, map.obstacles, map.doors, zones
+    return _first_equal(Layout(*shapes, growth, simplify, essence, hash(essence), vertices))
 
 
-@lru_cache(maxsize=16)
+@lru_cache(maxsize=8)
 def _first_equal(layout: Layout) -> Layout:
     """Later cache look-ups then find the very same object, and need not compare vertices."""
     return layout
@@ -202,7 +204,7 @@ def free_space(map: Map, radius: float = 0.0) -> BaseGeometry:
     return open_space(layout_of(map), "movement", size_class(radius))
 
 
-@lru_cache(maxsize=24)
+@lru_cache(maxsize=16)
 def open_space(layout: Layout, medium: Medium, radius: float) -> BaseGeometry:
     """The floors less the obstacles that block a medium, for a size class. Doors do not count.
 

@@ -101,7 +101,7 @@ class Navigation(Data):
         default=None, gt=0, description="The size of a grid cell; chosen from the map if unset."
     )
     budget: Annotated[int, Unit("nodes")] = Field(
-        default=20_000, ge=1, le=10**9, description="Search work that a world may do in a tick."
+        default=10_000, ge=1, le=10**9, description="Search work that a world may do in a tick."
     )
 
 

@@ -131,5 +131,5 @@ def _with_floor_under(map: Map, points: list[list[float]], radius: float) -> Map
 def _record(paths: "Paths", row: int) -> dict[str, Any]:
     work = int(paths.work[row])
     if reason := paths.reason(row):
-        return {"length": None, "reason": reason, "expanded": work}
-    return {"length": float(paths.lengths[row]), "points": paths.of(row).tolist(), "expanded": work}
+        return {"length": None, "reason": reason, "work": work}
+    return {"length": float(paths.lengths[row]), "points": paths.of(row).tolist(), "work": work}

@@ -13,7 +13,7 @@ from .compiled import entry, inner
 from .frontier import NO_PARENT, Frontier, clear, improve, lowest_key, take
 from .graph import Graph, is_barred, is_taut, sources_of
 from .landmarks import LANDMARKS, measure_landmarks
-from .links import GOAL, START, Links, link, write_route
+from .links import GOAL, START, Links, link, linked, write_route
 from .locate import distance
 from .mesh import Mesh, components
 
@@ -83,7 +83,7 @@ def _search(state: AStar, mesh: Mesh, trip: Trip, route: Floats) -> tuple[int, i
             so_far = links.lengths[START, node]
             rest = estimate(compass, points, node, gx, gy) if guided else 0.0
             improve(frontier, node, NO_PARENT, so_far, so_far + rest)
-        best = math.inf
+        best, work = math.inf, linked(links)
         while lowest_key(frontier) < best:
             node = take(frontier)
             work += 1

@@ -13,7 +13,7 @@ from .batch import GIVE_UP, Answers, Desk, Requests, Trip, serve
 from .compiled import entry, inner
 from .frontier import NO_PARENT
 from .graph import Graph, is_barred, is_taut
-from .links import GOAL, START, Links, link, write_route
+from .links import GOAL, START, Links, link, linked, write_route
 from .mesh import Mesh
 
 BUDGET = 20_000  # Expansions, after which A* finishes the job.
@@ -39,7 +39,7 @@ def _search(state: IdaStar, mesh: Mesh, trip: Trip, route: Floats) -> tuple[int,
     aim(compass, links)
     for node in range(len(cost)):
         cost[node], entered[node] = math.inf, 0
-    best, count, work = math.inf, 0, 0
+    best, count, work = math.inf, 0, linked(links)
     bound = least = 0.0
     for sweep in range(1, BUDGET):
         refused = math.inf  # The lowest estimate beyond the bound.
@@ -68,7 +68,7 @@ def _search(state: IdaStar, mesh: Mesh, trip: Trip, route: Floats) -> tuple[int,
                 refused = min(refused, whole)
                 continue
             work += 1
-            if work == BUDGET:
+            if work >= BUDGET:
                 return GIVE_UP, work
             cost[other], entered[other], parent[other] = so_far, sweep, node
             node, next_edge[other] = other, graph.edge_start[other]

@@ -90,3 +90,9 @@ def write_route(route: Floats, trip: Trip, points: Floats, parent: Ints, last: i
         last = parent[last]
     route[count, 0], route[count, 1] = trip.start_x, trip.start_y
     return count + 1
+
+
+@inner
+def linked(links: Links) -> int:
+    """The work of linking, which on most maps takes as long as the search."""
+    return int(links.counts[START] + links.counts[GOAL])

@@ -20,6 +20,7 @@ from .space import Space
 from .view import view_outline
 
 SPACES_KEPT = 64  # Size classes of one map.
+LARGE_MAP = 5000  # Vertices. Fewer navigators of such maps are kept.
 _ENDLESS = 2**62
 
 
@@ -193,7 +194,8 @@ class Navigator:
         count = len(tails)
         funds = np.array([_ENDLESS] if budget is None else budget, np.int64)
         payers = _rows(count, None if budget is None else worlds, len(funds))
-        settles = np.full(count, nearest, np.bool_)
+        settles = np.empty(count, np.bool_)
+        settles[:] = nearest
         shut, masks = self._masks(count, worlds, shut)
         return Requests(tails, heads, settles, shut, masks, funds, payers, smooth)
 
@@ -215,7 +217,9 @@ def _pairs(a: ArrayLike, b: ArrayLike) -> tuple[Floats, Floats]:
 
 def _rows(count: int, worlds: Ints | None, limit: int) -> Ints:
     """Kernels do not check their indices, so this does."""
-    rows = np.zeros(count, np.int64) if worlds is None else np.array(worlds, np.int64)
+    if worlds is None and limit > 0:
+        return np.zeros(count, np.int64)
+    rows = np.array(() if worlds is None else worlds, np.int64)
     if rows.shape != (count,) or (count and rows.view(np.uint64).max() >= limit):
         raise ValueError(f"worlds must be {count} numbers from 0 to {limit - 1}")
     return rows
@@ -223,12 +227,12 @@ def _rows(count: int, worlds: Ints | None, limit: int) -> Ints:
 
 def navigator_for(map: Map) -> Navigator:
     """The same navigator for all maps that differ only in names, waypoints and the like."""
-    settings = map.navigation
-    return _shared(layout_of(map), settings.method, settings.cell)
+    layout, settings = layout_of(map), map.navigation
+    shared = _large if layout.vertices > LARGE_MAP else _small
+    return shared(layout, settings.method, settings.cell)
 
 
-@lru_cache(maxsize=6)
-def _shared(layout: Layout, method: str, cell: float | None) -> Navigator:
+def _build(layout: Layout, method: str, cell: float | None) -> Navigator:
     settings = Navigation.model_validate(
         {"method": method, "cell": cell, "growth": layout.growth, "simplify": layout.simplify}
     )
@@ -241,3 +245,6 @@ def _shared(layout: Layout, method: str, cell: float | None) -> Navigator:
             navigation=settings,
         )
     )
+
+
+_small, _large = lru_cache(6)(_build), lru_cache(2)(_build)

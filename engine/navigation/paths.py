@@ -34,7 +34,7 @@ class Paths:
     lengths: Floats  # Infinite where there is no path.
     offsets: Ints  # Row i has points[offsets[i] : offsets[i + 1]].
     points: Floats
-    work: Ints  # Nodes expanded: at least 1, unless deferred.
+    work: Ints  # Nodes expanded or linked to an end: at least 1, unless deferred.
     short: Bools  # The path ends at the nearest reachable point instead of the goal.
 
     def __len__(self) -> int:

@@ -22,7 +22,7 @@ class Probe:
     method: str
     points: Floats
     length: float | None  # None where there is no path.
-    work: int  # Nodes expanded.
+    work: int  # Nodes expanded or linked to an end.
     seconds: float  # The best of a few tries, which leaves out building and compiling.
     reason: str  # Why there is no path.
 

@@ -10,7 +10,7 @@ from .batch import GIVE_UP, Answers, Desk, Requests, Trip, serve
 from .compiled import entry, inner
 from .frontier import NO_PARENT, Frontier, clear, improve, lowest_key, new_frontier, take
 from .graph import Graph, is_barred, is_taut
-from .links import GOAL, START, Links, link, write_route
+from .links import GOAL, START, Links, link, linked, write_route
 from .mesh import Mesh
 
 
@@ -59,7 +59,7 @@ def _search(state: Table, mesh: Mesh, trip: Trip, route: Floats) -> tuple[int, i
             whole = links.lengths[START, a] + lengths[a, b] + links.lengths[GOAL, b]
             if whole < best:
                 best, first, last = whole, a, b
-    work = links.counts[START]
+    work = linked(links)
     if best == math.inf:
         return 0, work
     node = last
