@@ -46,7 +46,9 @@ def crossing_of(shape: Shape) -> Point | None:
 def _as_drawn(shape: Shape) -> Polygon:
     if len(shape.outline) < 3:
         return Polygon()
-    return Polygon(shape.outline, [hole for hole in shape.holes if len(hole) >= 3])
+    # As arrays, because shapely takes tuples one vertex at a time.
+    holes = [np.array(hole) for hole in shape.holes if len(hole) >= 3]
+    return Polygon(np.array(shape.outline), holes)
 
 
 def _enclosed(ring: Ring) -> BaseGeometry:
