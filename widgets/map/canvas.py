@@ -30,7 +30,7 @@ from .lens import DOTTED, Lens, draw_segments, legs_of, pen
 from .overlays import NavigationOverlays
 from .picking import nearest_side, under
 from .sight import placed_cones
-from .snapping import Snapping, all_vertices, where
+from .snapping import Snapping, all_vertices, marks_of, where
 from .surface import EMPTY_VIEW, Surface, extent_of, roomy
 from .tools.tool import MapTool
 from .worker import JobProcess
@@ -112,7 +112,9 @@ class MapCanvas(Surface):
         return under(self.level, self.agents, self.figures, point, self.lens)
 
     def snap(self, pointer: Pointer, origin: Point | None = None) -> Point:
-        return self.snapping.point(where(pointer), pointer, all_vertices(self.level), origin)
+        mark = self.tool.places_marks
+        targets = marks_of(self.level) if mark else all_vertices(self.level)
+        return self.snapping.point(where(pointer), pointer, targets, origin, mark)
 
     def placing(self, nodes: Sequence[Named]) -> Edit:
         return partial(placing.place, map_id=self.subject, nodes=nodes, preferred=self.scenario)

@@ -14,8 +14,8 @@ from PySide6.QtGui import QBrush, QColor, QImage, QImageReader, QPainter, QPaint
 from shapely.geometry.base import BaseGeometry
 
 from ...model.cache import by_identity, latest_by_identity
-from ...model.geometry import polygon_of, rings_of
-from ...model.maps import Map, Obstacle, Shape, Zone
+from ...model.geometry import polygon_of, polygons_in, rings_of
+from ...model.maps import Floor, Map, Obstacle, Shape, Zone
 from ...model.shaping import Box, box_round
 from ..theme import faded, theme
 from .lens import DASHED, NO_BRUSH, Lens, draw_segments, grid_step_at, pen, polygon
@@ -50,6 +50,13 @@ def path_of(shape: Shape) -> QPainterPath:
     return path_round(polygon_of(shape))
 
 
+@by_identity
+def _holes_of(floor: Floor) -> QPainterPath:
+    pieces = polygons_in(polygon_of(floor))
+    holes = [shapely.Polygon(ring) for piece in pieces for ring in rings_of(piece)[1:]]
+    return path_round(shapely.MultiPolygon(holes))
+
+
 def material_of(obstacle: Obstacle) -> str:
     if obstacle.blocks_movement:
         return "wall" if obstacle.blocks_sight else "glass"
@@ -62,6 +69,7 @@ def _paths(level: Map) -> dict[tuple[str, bool], QPainterPath]:
     paths: dict[tuple[str, bool], QPainterPath] = defaultdict(lambda: path_round(shapely.Polygon()))
     for floor in level.floors:
         paths["floor", floor.hidden].addPath(path_of(floor))
+        paths["hole", floor.hidden].addPath(_holes_of(floor))
     for obstacle in level.obstacles:
         paths[material_of(obstacle), obstacle.hidden].addPath(path_of(obstacle))
     return paths
@@ -80,6 +88,7 @@ def paint_ground(painter: QPainter, lens: Lens, level: Map, style: Style) -> Non
     rim = QColor(colours.wall).lighter(135) if colours.dark else QColor(colours.wall).darker(130)
     painter.fillRect(lens.frame, QColor(colours.canvas if level.floors else colours.floor))
     with lens.in_metres(painter):
+        fill_path(painter, drawn("hole"), faded(colours.wall, 0.6))  # They block like walls.
         _solid(painter, drawn("floor"), QColor(colours.floor), QColor(colours.wall), 1 / lens.zoom)
         _paint_backdrop(painter, level, style)
         for zone in level.zones:

@@ -102,6 +102,7 @@ class ImportDialog(QDialog):
         self.level.addItems(file.levels)
         self.level.setCurrentText(file.level)
         self.layers = QListWidget()
+        self.layers.setProperty("role", "roomy")
         self.layers.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.scale = NumberField("m", 0, 1e6, above_low=True)
         self.summary = plain_label("", "muted", wrap=True)

@@ -31,7 +31,7 @@ OVERLAYS: dict[str, tuple[str, Glyph, int]] = {
     "grid": ("Grid cells", "area", 3),
     "stranded": ("Unreachable regions", "hatch", 5),
 }
-_MOST_LINES = 12_000  # in view; of more, an even share is drawn
+_MOST_LINES = 8000  # in view; of more, an even share is drawn
 _SETTLE_MS = 120
 
 
@@ -97,7 +97,7 @@ class NavigationOverlays(QObject):
 
     @property
     def state(self) -> tuple[object, ...]:
-        return self.shown, self.up_to_date
+        return self.shown, self.up_to_date, bool(self.shown) and self.document.in_gesture
 
     @property
     def up_to_date(self) -> bool:
@@ -151,14 +151,21 @@ class NavigationOverlays(QObject):
                 )
                 outline_path(painter, self._stranded, colour, 1)
         self._thinned = False
-        for name, opacity in (("triangles", 0.5), ("graph", 0.4), ("grown", 1.0)):
+        for name in ("triangles", "graph", "grown"):
             if name in self.shown and name in self.survey.lines:
-                lines = lens.crossing(self.survey.lines[name])
-                stride = math.ceil(len(lines) / _MOST_LINES) if name == "graph" else 1
-                self._thinned |= stride > 1
-                stroke = pen(faded(_colour(name), opacity), 0)
-                draw_segments(painter, lens, lines[:: max(stride, 1)], stroke)
+                self._paint_lines(painter, lens, name)
         painter.setOpacity(1)
+
+    def _paint_lines(self, painter: QPainter, lens: Lens, name: str) -> None:
+        lines, opacity = self.survey.lines[name], 0.5 if name == "triangles" else 1.0
+        if self.document.in_gesture and len(lines) > _MOST_LINES:
+            return  # They are out of date by now, and would slow the drag.
+        lines = lens.crossing(lines)
+        if name == "graph":
+            stride = max(math.ceil(len(lines) / _MOST_LINES), 1)
+            lines, self._thinned = lines[::stride], stride > 1
+            opacity = float(np.interp(len(lines), (500, 5000), (0.45, 0.12)))
+        draw_segments(painter, lens, lines, pen(faded(_colour(name), opacity), 0))
 
     def _paint_grid(
         self, painter: QPainter, lens: Lens, left: float, top: float, cell: float

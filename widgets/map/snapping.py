@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QMenu, QWidget
 from ...engine.arrays import Floats
 from ...model.base import Point
 from ...model.cache import latest_by_identity
-from ...model.maps import Map, Shape, Waypoint
+from ...model.maps import Map, Shape, Stop, Waypoint
 from ...model.outlines import tidy
 from ...model.placing import shapes_of
 from ...model.shaping import bearing, points_of
@@ -20,6 +20,7 @@ from .lens import grid_step_at, metres
 
 ANGLE_STEP = 15.0  # degrees
 GRID_STEPS = (0.1, 0.25, 0.5, 1.0, 2.0, 5.0)
+_MARK_STEP = 0.5  # metres
 _REACH = 7.0  # pixels
 
 
@@ -31,6 +32,14 @@ def vertices_of(level: Map, without: Collection[str] = ()) -> Floats:
 
 
 all_vertices = latest_by_identity(vertices_of)
+
+
+def marks_of(level: Map, without: Collection[str] = ()) -> Floats:
+    """The points that agents and waypoints snap to. On a corner they would stand in a wall."""
+    routes = [route for route in level.routes if not route.hidden and route.id not in without]
+    marks: list[Stop | Waypoint] = [stop for route in routes for stop in route.stops]
+    marks += [waypoint for waypoint in level.waypoints if not waypoint.hidden]
+    return np.reshape([mark.position for mark in marks if mark.id not in without], (-1, 2))
 
 
 def where(pointer: Pointer) -> Point:
@@ -70,14 +79,24 @@ class Snapping(QObject):
         return self.step or grid_step_at(1 / pixel)
 
     def point(
-        self, point: Point, pointer: Pointer, vertices: Floats, origin: Point | None = None
+        self,
+        point: Point,
+        pointer: Pointer,
+        vertices: Floats,
+        origin: Point | None = None,
+        mark: bool = False,
     ) -> Point:
-        """Where a point lands. `origin` is the other end of the line that it makes."""
+        """Where a point lands. `origin` is the other end of the line that it makes.
+
+        A `mark` is somewhere to stand, which a coarse grid would push into a wall.
+        """
         self.caught = None
         # Never finer than the hand can aim, so that the numbers are short.
         fine = 10.0 ** math.floor(math.log10(pointer.pixel))
         on_grid = self.to_grid.isChecked() and not pointer.control
         step = self.grid_step(pointer.pixel) if on_grid else fine
+        if mark and on_grid and not self.step:
+            step = min(step, max(_MARK_STEP, fine))
         if origin is not None and self._rounds_angles(pointer):
             return _along_round_angle(origin, point, step)
         if self.to_vertices.isChecked() and not pointer.control and len(vertices):

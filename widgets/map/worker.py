@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-from PySide6.QtCore import QObject, QProcess, Signal
+from PySide6.QtCore import QCoreApplication, QObject, QProcess, Signal
 
 from . import jobs
 
@@ -30,6 +30,8 @@ class JobProcess(QObject):
         self._running: tuple[str, _Job] | None = None
         self._process: QProcess | None = None
         self._received = bytearray()
+        if application := QCoreApplication.instance():
+            application.aboutToQuit.connect(self.stop)
 
     @property
     def busy(self) -> bool:

@@ -242,3 +242,13 @@ def test_a_map_in_web_mercator_metres_can_be_drawn_on_close_up(table):
     table.drag((2e7, -6e6), (2e7 + 0.5, -6e6 + 0.25))
     assert table.box(table.level.obstacles[0]) == (2e7, -6e6, 2e7 + 0.5, -6e6 + 0.25)
     assert table.canvas.lens.frame.contains(table.pixel((2e7, -6e6)))
+
+
+def test_seen_from_afar_an_agent_is_not_snapped_into_a_wall(table):
+    table.put(crate(0, 0, 10, 10))
+    table.look(zoom=2)
+    table.tool("A")
+    table.click((11.1, 10.9))
+    table.tool("V")
+    table.drag((11, 11), (11, -1))
+    assert table.document.scenario.agents[0].position == (11, -1)

@@ -20,7 +20,7 @@ from ...canvas import Pointer
 from ...document import Edit
 from ..figures import body_for
 from ..lens import Lens, heading, metres
-from ..snapping import vertices_of, where
+from ..snapping import marks_of, vertices_of, where
 from .markers import LOOKING_SECONDS, route_under
 
 if TYPE_CHECKING:
@@ -156,7 +156,8 @@ def _rotating(canvas: "MapCanvas", nodes: list[Placed], about: Point, grabbed: P
 def moving(canvas: "MapCanvas", held: Placed, grabbed: Point) -> Step:
     """Move the selection. What snaps is the corner of `held` that is nearest to the pointer."""
     nodes = canvas.movable()
-    others = vertices_of(canvas.level, without={node.id for node in nodes})
+    mark = not isinstance(held, Shape)
+    others = (marks_of if mark else vertices_of)(canvas.level, {node.id for node in nodes})
     corners, box = points_of(held), box_round([held]) or (*grabbed, *grabbed)
     if not 0 < len(corners) <= 16:  # A curve has no corners to speak of, but its box has.
         corners = np.array([(x, y) for x in box[::2] for y in box[1::2]])
@@ -164,7 +165,7 @@ def moving(canvas: "MapCanvas", held: Placed, grabbed: Point) -> Step:
 
     def step(pointer: Pointer) -> tuple[Edit, str]:
         wanted = (x + where(pointer)[0] - grabbed[0], y + where(pointer)[1] - grabbed[1])
-        by = np.subtract(canvas.snapping.point(wanted, pointer, others, (x, y)), (x, y))
+        by = np.subtract(canvas.snapping.point(wanted, pointer, others, (x, y), mark), (x, y))
         alone = isinstance(held, Agent) and len(nodes) == 1
         route = route_under(canvas, wanted) if alone else None
 

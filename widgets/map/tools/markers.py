@@ -47,6 +47,7 @@ def _turned(canvas: "MapCanvas", pressed: QPointF, about: Point, pointer: Pointe
 class WaypointTool(DrawingTool):
     title, shortcut, symbol = "Waypoint", "N", "map-marker-outline"
     hint = "Click to place a named spot that brains can go to."
+    places_marks = True
 
     def __init__(self, canvas: "MapCanvas") -> None:
         super().__init__(canvas)
@@ -82,6 +83,7 @@ class WaypointTool(DrawingTool):
 class RouteTool(ChainTool):
     title, shortcut, symbol = "Route", "T", "vector-polyline"
     hint = "Click each waypoint, or drag from it to wait and look that way. Enter finishes."
+    places_marks = True
 
     def __init__(self, canvas: "MapCanvas") -> None:
         super().__init__(canvas)
@@ -136,6 +138,7 @@ class RouteTool(ChainTool):
 class AgentTool(DrawingTool):
     title, shortcut, symbol = "Agent", "A", "account-outline"
     hint = "Click to place an agent, or drag to turn it. Put on a route, it takes that route."
+    places_marks = True
 
     def __init__(self, canvas: "MapCanvas") -> None:
         super().__init__(canvas)

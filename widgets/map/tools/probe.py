@@ -38,6 +38,7 @@ _LEAST_KNOB = 18.0  # pixels from the start to the knob that sets the radius
 class ProbeTool(SpanTool):
     title, shortcut, symbol = "Path probe", "Q", "map-marker-distance"
     hint = "Drag from start to goal. Then drag either end, or the knob that sets the radius."
+    places_marks = True
 
     def __init__(self, canvas: "MapCanvas") -> None:
         super().__init__(canvas)
@@ -148,7 +149,11 @@ class ProbeTool(SpanTool):
         cells = ["…" if waiting else "", "", ""]
         if trial:
             length = "no path" if trial.length is None else metres(trial.length)
-            cells = [length, f"{trial.work:,}", _duration(trial.seconds)]
+            cells = (
+                [length, f"{trial.work:,}", _duration(trial.seconds)]
+                if trial.work
+                else ["not run", "", ""]
+            )
         reason = trial.reason[:1].upper() + trial.reason[1:] if trial else ""
         for column, text in enumerate([*cells, reason], start=1):
             item.setText(column, text)

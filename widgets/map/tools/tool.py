@@ -24,6 +24,7 @@ class MapTool(Tool):
     symbol = ""
     hint = ""
     takes_points = False  # whether `enter` does anything
+    places_marks = False  # places to stand, rather than corners
 
     def __init__(self, canvas: "MapCanvas") -> None:
         self.canvas, self.document = canvas, canvas.document
