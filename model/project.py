@@ -17,8 +17,8 @@ class Project(Named):
     note: Paragraph = Field(default="", description="What to look at, and what to try.")
     maps: Annotated[tuple[Map, ...], HIDDEN] = ()
     brains: Annotated[tuple[Brain, ...], HIDDEN] = ()
-    archetypes: Annotated[tuple[Archetype, ...], HIDDEN] = ()
-    scenarios: Annotated[tuple[Scenario, ...], HIDDEN] = ()
+    archetypes: tuple[Archetype, ...] = ()
+    scenarios: tuple[Scenario, ...] = ()
 
     def scenario(self, wanted: str | None = None) -> Scenario:
         """The scenario with this id or name, or else the first."""

@@ -104,10 +104,10 @@ def check(words: "list[str]") -> int:
         else:
             link.symlink_to(ROOT)
         try:
-            settings, cache = ROOT / "pyproject.toml", ROOT / ".mypy_cache"
-            mypy = (PYTHON, "-m", "mypy", "--config-file", settings, "--cache-dir", cache)
-            linter = (PROGRAMS / "lint-imports", "--config", settings, "--no-cache")
-            failures += [run(*mypy, "mindyard", cwd=link.parent), run(*linter, cwd=link.parent)]
+            shutil.copy(ROOT / "pyproject.toml", folder)
+            mypy = (PYTHON, "-m", "mypy", "--cache-dir", ROOT / ".mypy_cache", "mindyard")
+            for command in (mypy, (PROGRAMS / "lint-imports", "--no-cache")):
+                failures.append(run(*command, cwd=link.parent))
         finally:
             link.unlink()
     return int(any(failures))

@@ -45,6 +45,8 @@ def new_node(project: Project, parent: Node, field: str, kind: type[Node]) -> No
     fields: dict[str, Any] = {}
     if kind in (Variable, Parameter):
         fields["name"] = unused_name(kind_of(kind), _namesakes(parent, field))
+    elif kind is Transition:  # With no condition it would fire for ever, and stop a running agent.
+        fields["trigger"] = "event"
     elif kind is Rule:
         fields["outcomes"] = (Outcome(),)
     elif issubclass(kind, Named):

@@ -201,6 +201,18 @@ def test_a_transition_shows_the_fields_of_its_trigger(inspect, document, gesture
     assert node(document, "t").targets == ("calm", "alert")
 
 
+def test_archetypes_scenarios_and_variables_are_made_here(inspect, document, gestures):
+    for owner, field, name in (
+        (document.project.id, "archetypes", "Thief"),
+        (document.project.id, "scenarios", "Heist"),
+        ("brain", "variables", "loot"),
+    ):
+        press(gestures, inspect(owner), f"add {field}")
+        gestures.type(name)
+        gestures.key("Return")
+        assert getattr(node(document, owner), field)[-1].name == name
+
+
 def test_a_sub_chart_takes_arguments(inspect, document, gestures):
     panel = inspect("calm")
     pick(gestures, named(panel, "sub_chart"), "Inner")
