@@ -13,8 +13,9 @@ from ..base import Node
 from ..catalogue import Catalogue
 from ..charts import State, Transition
 from ..project import Project
+from ..tree import node_classes
 from ..wording import label, name_of, trigger_of
-from ..work import Activity, Sequence
+from ..work import Activity, Decider, Sequence
 from .rects import GRID, rounded_up
 
 TITLE_SIZE, TEXT_SIZE = 13, 11  # font sizes
@@ -24,6 +25,8 @@ ANY_STATE = "Any state"
 
 _MOST_LINE_WIDTH, _MOST_TITLE_WIDTH, _MOST_LABEL_WIDTH = 200, 300, 176
 _MOST_LABEL_LINES = 4
+_OPENING = ("chart", *(kind.model_fields["kind"].default for kind in node_classes(Decider)))
+_CONTROL = re.compile("[\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]")
 _EMS = {
     **dict.fromkeys(" .,:;'|ijlI/", 0.32),
     **dict.fromkeys('ftr()[]-!"', 0.41),
@@ -57,6 +60,11 @@ class Label(NamedTuple):
     height: float
 
 
+def opens(line: Line) -> bool:
+    """Whether it stands for something with an editor of its own: a decider or a sub-chart."""
+    return line.kind in _OPENING
+
+
 @lru_cache(maxsize=8192)
 def text_width(text: str, size: float = TEXT_SIZE) -> float:
     return size * sum(map(_ems, text))
@@ -68,8 +76,13 @@ def _ems(letter: str) -> float:
     return _EMS.get(letter) or (0.72 if letter.isupper() else 0.63)
 
 
+def printable(text: str) -> str:
+    """Control characters show as boxes, and no XML file may hold them."""
+    return _CONTROL.sub(" ", text)
+
+
 def one_line(text: str) -> str:
-    return " ".join(text[:400].split())
+    return " ".join(printable(text[:400]).split())
 
 
 def doing(project: Project, work: Node, catalogue: Catalogue) -> str:

@@ -106,15 +106,26 @@ class Diagram:
         return [(x + dx, y + dy) for dx, dy in link.bends]
 
     def shifted(self, ids: Collection[str], dx: float, dy: float) -> "Diagram":
-        """As it looks while these shapes and notes are carried: on top, and pushing nothing."""
-        carried = {
-            one: shape._replace(rect=shape.rect.moved(dx, dy))
+        """As it looks while these shapes and notes are carried, pushing nothing aside."""
+        shapes = {
+            one: shape._replace(rect=shape.rect.moved(dx, dy)) if one in ids else shape
             for one, shape in self.shapes.items()
-            if one in ids or any(container in ids for container in shape.line)
         }
-        still = {one: shape for one, shape in self.shapes.items() if one not in carried}
         notes = {one: r.moved(dx, dy) if one in ids else r for one, r in self.notes.items()}
-        return replace(self, shapes=still | carried, notes=notes)
+        return replace(self, shapes=shapes, notes=notes)
+
+    def only(self, ids: Collection[str], others: bool = False) -> "Diagram":
+        """These shapes and notes with the links that touch them, or else all the `others`."""
+        return replace(
+            self,
+            shapes={one: s for one, s in self.shapes.items() if (one in ids) != others},
+            notes={one: rect for one, rect in self.notes.items() if (one in ids) != others},
+            links={
+                key: link
+                for key, link in self.links.items()
+                if (link.source in ids or link.target in ids) != others
+            },
+        )
 
 
 def can_hold(brain: Brain, state: State) -> bool:

@@ -73,6 +73,8 @@ def _tries(sizes: tuple[Size, ...], edges: tuple[Edge, ...]) -> list[list[Drawn]
         inner = [edge for edge in edges if edge.source in members]
         pairs = [(edge.source, edge.target) for edge in inner]
         orders = [Order(ranks, pairs) for ranks in rankings(sorted(members), pairs)]
+        fewest = min(order.tangles for order in orders)
+        orders = [order for order in orders if order.tangles <= fewest + 1]
         ways = product(orders, (False, True), (False, True))
         parts.append([_drawn(order, sizes, inner, *way) for order, *way in ways])
     return parts

@@ -23,7 +23,7 @@ from .rects import GRID, Rect, around, rounded_up, snapped
 PADDING = 30  # between a state's border and the states inside it
 TOP = ""  # stands for the sheet where a container's id is wanted
 
-_ASPECT = 1.45  # the shape aimed at for the whole chart: width over height
+_ASPECT = 1.3  # the shape aimed at for the whole chart: width over height
 _INNER_ASPECTS = (1.45, 0.5, 4.0)  # those tried for the states inside each container
 _ROUND = ("any", "final", *HISTORY_KINDS)
 
@@ -175,14 +175,14 @@ class Layout:
         taken = around(shown.values())
         if not loose:
             return _Plan(boxes, {}, taken, inner_aspect, 0)
-        if shown and list(loose) == [self._root.id]:
-            left, top = taken.x, taken.y - loose[self._root.id].height - 2 * GAP
-        elif shown:
-            left, top = taken.x, taken.bottom + 2 * GAP
         loose = self._evened(loose)
         cells, badness = self._cells(container, loose, aspect)
         if self.states.get(container, self._root).kind == "parallel":
             loose = self._tiled(container, loose, cells)
+        if shown and list(loose) == [self._root.id]:
+            left, top = taken.x, taken.y - cells[container].height - GAP
+        elif shown:
+            left, top = taken.x, taken.bottom + 2 * GAP
         cells = {one: cell.moved(left, top) for one, cell in cells.items()}
         boxes |= {one: self._in_cell(one, box, cells[one]) for one, box in loose.items()}
         taken = around([*shown.values(), cells[container]])

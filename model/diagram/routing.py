@@ -47,12 +47,19 @@ def rough_arrow(diagram: Diagram, link: Link) -> Arrow:
     return Arrow(points, Rect(x - width / 2, y - height / 2, width, height), (x, y))
 
 
+def span_of(diagram: Diagram, link: Link) -> float:
+    """How far apart its two states are."""
+    source, target = diagram.shapes[link.source].rect, diagram.shapes[link.target].rect
+    start = _nearest(source, target.centre)
+    return math.dist(start, _nearest(target, start))
+
+
 def _nearest(rect: Rect, point: Point) -> Point:
     return min(max(point[0], rect.x), rect.right), min(max(point[1], rect.y), rect.bottom)
 
 
 class Router:
-    """Routes the links that have no arrow in `kept`. The same diagram gives the same arrows."""
+    """Routes links round the states and the `kept` arrows. One diagram has one result."""
 
     def __init__(self, diagram: Diagram, kept: dict[LinkKey, Arrow] | None = None) -> None:
         self.diagram, self.arrows = diagram, dict(kept or {})
@@ -65,12 +72,12 @@ class Router:
         for link in diagram.links.values():
             self._bundles[frozenset((link.source, link.target))].append(link.key)
 
-    def steps(self) -> Iterator[None]:
+    def steps(self, only: Iterable[Link] | None = None) -> Iterator[None]:
         """Does the work a link at a time, so that a caller can stay responsive."""
         links = self.diagram.links
-        waiting = sorted(
-            (one for one in links.values() if one.key not in self.arrows), key=self._far
-        )
+        waiting = list(links.values() if only is None else only)
+        # Short arrows have the fewest ways to go, so they choose first.
+        waiting.sort(key=lambda link: (not link.bends, span_of(self.diagram, link)))
         if not waiting:
             return
         pieces = {key: arrow.pieces for key, arrow in self.arrows.items()}
@@ -91,12 +98,6 @@ class Router:
         for link in waiting:
             self.arrows[link.key] = Arrow(lines[link.key], *placer.place(link, lines[link.key]))
             yield
-
-    def _far(self, link: Link) -> tuple[bool, float]:
-        """Short arrows have the fewest ways to go, so they choose first."""
-        source, target = (self.diagram.shapes[one].rect for one in (link.source, link.target))
-        start = _nearest(source, target.centre)
-        return not link.bends, math.dist(start, _nearest(target, start))
 
     def _shared(self, link: Link) -> list[str]:
         """The containers that hold both ends. An end counts if the other is inside it."""

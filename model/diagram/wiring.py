@@ -13,9 +13,12 @@ from .placing import holder, pin
 from .rects import snapped
 
 _WEIGHT = re.compile(r"\s*\(weight (.+)\)$")
-_TRIGGER = re.compile(r"(on|after) (.+?)(?: if (.+))?$")
-_HELD = re.compile(r"(.+) for ([^\"']+?) ?s$")
-_SECONDS = re.compile(r"(?:(?<=[\d)])| )(?:s|seconds?)$")
+_EVENT = re.compile(r"[Oo]n +(.+?)(?: +if +(.+))?$")
+_DELAYS = (  # With its unit written, a delay may hold an "if" of its own.
+    re.compile(r"[Aa]fter +(.+?)(?:(?<=[\d)])| +)(?:s|seconds?)(?: +if +(.+))?$"),
+    re.compile(r"[Aa]fter +(.+?)(?: +if +(.+))?$"),
+)
+_HELD = re.compile(r"(.+) for +([^\"']+?)(?:(?:(?<=[\d)])| +)(?:s|seconds?))?$")
 
 
 def connect(project: Project, diagram: Diagram, source: str, transition: Transition) -> Project:
@@ -89,16 +92,13 @@ def trigger_fields(words: str) -> dict[str, Any]:
     fields = {"trigger": "condition", "condition": "", "held_for": "", "weight": ""}
     if weight := _WEIGHT.search(words):
         words, fields["weight"] = words[: weight.start()], weight[1]
-    if trigger := _TRIGGER.match(words):
-        opening, what, condition = trigger[1], trigger[2].strip(), trigger[3] or ""
-        if opening == "after" and " else " in condition and " if " not in condition:
-            what, condition = f"{what} if {condition}", ""  # The "if" belongs to the delay.
-        fields["condition"] = condition
-        if opening == "after":
-            return fields | {"trigger": "delay", "delay": _SECONDS.sub("", what).strip()}
-        if what in ("success", "failure"):
-            return fields | {"trigger": what}
-        return fields | {"trigger": "event", "event": "" if what == "?" else what}
+    if delay := _DELAYS[0].match(words) or _DELAYS[1].match(words):
+        return fields | {"trigger": "delay", "delay": delay[1], "condition": delay[2] or ""}
+    if event := _EVENT.match(words):
+        fields["condition"] = event[2] or ""
+        if event[1] in ("success", "failure"):
+            return fields | {"trigger": event[1]}
+        return fields | {"trigger": "event", "event": "" if event[1] == "?" else event[1]}
     if held := _HELD.match(words):
         words, fields["held_for"] = held[1], held[2]
     return fields | {"condition": "" if words == "always" else words}

@@ -21,6 +21,7 @@ from ..theme import Colours
 from . import ink
 
 _CORNER, _HEAD_LENGTH, _HEAD_WIDTH = 9.0, 9.0, 4.0
+_LEAST_PIXELS = 8
 _DASHES = {"event": (6.0, 3.5), "history": (1.5, 2.5)}
 
 
@@ -64,13 +65,33 @@ def draw_line(
         painter.drawPolygon(head)
 
 
-def label_rect(label: Label, arrow: Arrow) -> QRectF:
-    """The pill: as wide as its text really is, within the room that was kept for it."""
+def label_rect(label: Label, arrow: Arrow, brief: float = 0) -> QRectF:
+    """The pill: as wide as its text really is, within the room that was kept for it.
+
+    `brief` is the zoom, if that is too far out for more than a few large words.
+    """
     x, y, room, height = arrow.label
     lead = _lead(label)
-    width = lead + 6 + max(ink.fitted(t, room - lead - 2)[1] for t in (*label.lines, label.actions))
+    if brief and not _briefly(label, brief)[0]:
+        return QRectF(*Rect(*arrow.anchor, 0, 0).grown(13))
+    if brief:
+        _, width, size = _briefly(label, brief)
+        y = min(max(arrow.anchor[1] - size / 2 - 3, y - 2), y + height - size - 4)
+        width, height = width + 12, size + 6
+    else:
+        texts = (*label.lines, label.actions)
+        width = lead + 6 + max(ink.fitted(text, room - lead - 2)[1] for text in texts)
     share = min(max((arrow.anchor[0] - x) / room, 0), 1)
     return QRectF(x + (room - width) * share, y, width, height)
+
+
+def _briefly(label: Label, zoom: float) -> tuple[str, float, int]:
+    """The label's start in letters that can be read, its width and their size; or no text."""
+    size = 2 * math.ceil(_LEAST_PIXELS / zoom / 2)
+    if size > 20 or label.trigger in ("success", "failure"):  # Their symbols say it all.
+        return "", 0, size
+    words = " ".join(label.lines).removeprefix("after " if label.trigger == "delay" else "")
+    return *ink.fitted(words, label.width - 8, size), size
 
 
 def _lead(label: Label) -> float:
@@ -78,16 +99,23 @@ def _lead(label: Label) -> float:
 
 
 def draw_label(
-    painter: QPainter, colours: Colours, label: Label, arrow: Arrow, highlight: str = ""
+    painter: QPainter, colours: Colours, label: Label, arrow: Arrow, highlight: str, brief: float
 ) -> QRectF:
-    rect, tone = label_rect(label, arrow), ink.tone(colours, label.trigger)
-    if not arrow.label.grown(2).holds(arrow.anchor):
+    rect, tone = label_rect(label, arrow, brief), ink.tone(colours, label.trigger)
+    if not rect.adjusted(-4, -4, 4, 4).contains(*arrow.anchor):
         painter.setPen(ink.pen(tone, 1, (1, 2)))
         painter.drawLine(QLineF(QPointF(*arrow.anchor), rect.center()))
     is_condition = label.trigger == "condition"
     fill = colours.panel if is_condition else ink.mixed(colours.panel, tone, 0.16)
-    edge = ink.pen(highlight, 2) if highlight else ink.pen(ink.mixed(fill, tone, 0.55))
-    ink.box(painter, rect, 3 if is_condition else 9, fill, edge)
+    edge = ink.pen(highlight, 2) if highlight else ink.pen(ink.mixed(fill, tone, 0.55), 0.999)
+    ink.box(painter, rect, 3 if is_condition else 13 if brief else 9, fill, edge)
+    if brief:
+        text, _, size = _briefly(label, brief)
+        if text:
+            ink.write(painter, text, (rect.left() + 6, rect.center().y()), colours.text, size)
+        else:
+            ink.symbol(painter, label.trigger, (rect.center().x(), rect.center().y()), tone, 20)
+        return rect
     left, middle, lead = rect.left(), rect.top() + 2 + LABEL_LINE_HEIGHT / 2, _lead(label)
     if label.priority:
         digits, width = ink.fitted(str(label.priority), 30, TEXT_SIZE - 2, True)

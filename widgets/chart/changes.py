@@ -106,7 +106,7 @@ class Changes:
 
         made = transition.id if target else goal.id
         if self.edit("Add transition", join, select=[made], merge=f"new {made}"):
-            self.typing.begin(made, merge=f"new {made}")
+            self.typing.begin(made, merge=f"new {made}", then="" if target else transition.id)
 
     def add_reaction(self, state_id: str) -> None:
         """A transition with no target, which only runs actions."""

@@ -72,6 +72,8 @@ class Carry(Drag):
         self._shapes = [
             s for one in self._ids if (s := shapes.get(one)) and s.caption.kind != "any"
         ]
+        inside = (one for one in shapes if self.diagram.lies_in(one, self._ids))
+        self._carried = {*self._ids, *inside}
         self._by: Point = (0.0, 0.0)
         self._into: str | None = None
 
@@ -80,7 +82,7 @@ class Carry(Drag):
         by = snapped(self.at[0] - self.start[0]), snapped(self.at[1] - self.start[1])
         if by != self._by:
             self._by = by
-            self.sheet.preview(self.diagram.shifted(set(self._ids), *by))
+            self.sheet.preview(self.diagram.shifted(self._carried, *by), self._carried)
         self._into = None if pointer.control else self._new_parent()
 
     def _new_parent(self) -> str | None:

@@ -1,7 +1,8 @@
 """Drawing a diagram, for the editor and for exported pictures alike."""
 
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import lru_cache
 
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter, QPainterPath
@@ -12,18 +13,22 @@ from ...model.diagram.captions import (
     TEXT_SIZE,
     TITLE_HEIGHT,
     TITLE_SIZE,
+    opens,
+    printable,
     text_width,
 )
 from ...model.diagram.diagram import Diagram, LinkKey, Shape
 from ...model.diagram.rects import Rect
 from ...model.diagram.routing import Arrow
-from ..theme import Colours
+from ..theme import LIGHT, Colours
 from . import ink
 from .arrows import draw_label, draw_line, extent
 from .sheet import fold_rect, line_rect
 
-DETAIL_ZOOM = 0.42  # Below this, small print gives way to names that can still be read.
+DETAIL_ZOOM = 0.6  # Below this, small print gives way to names that can still be read.
+LABEL_ZOOM = 0.28  # Below this, arrows have no labels.
 RADIUS = 8
+_LIT, _ON_LIT = "#f7c660", replace(LIGHT, muted="#4a4230")
 
 
 @dataclass(frozen=True)
@@ -36,40 +41,47 @@ class Marks:
     found: Collection[str] = ()
 
 
+@lru_cache(maxsize=1024)
+def _floor_of(ground: str, dark: bool, tints: tuple[str, ...]) -> str:
+    """Each open state is a little lighter than what it lies on, and tinged with its colour."""
+    for tint in tints:
+        ground = ink.mixed(ground, "#ffffff", 0.032 if dark else 0.36)
+        ground = ink.mixed(ground, tint, 0.07) if tint else ground
+    return ground
+
+
 class Drawing:
     def __init__(self, painter: QPainter, colours: Colours, zoom: float, marks: Marks) -> None:
         self.painter, self.colours, self.zoom, self.marks = painter, colours, zoom, marks
         self.detailed = zoom >= DETAIL_ZOOM
-        self._grounds: dict[str, str] = {}
+        self._thin = 0.999 / min(zoom, 1)  # Up to a pixel, Qt draws lines several times faster.
+        self.brief = 0.0 if self.detailed else zoom
 
     def draw(self, diagram: Diagram, arrows: dict[LinkKey, Arrow], area: Rect) -> None:
         """Draw what lies in `area`."""
         painter, marks, area = self.painter, self.marks, area.grown(30)
         shapes = [shape for shape in diagram.shapes.values() if shape.rect.overlaps(area)]
         for shape in shapes:
-            self._state(shape)
-        shown = [
-            (diagram.links[key], arrow)
-            for key, arrow in arrows.items()
-            if extent(arrow).overlaps(area)
-        ]
+            self._state(shape, self._floor(diagram, shape.line))
+        shown = [(link, arrows[key]) for key, link in diagram.links.items()]
+        shown = [pair for pair in shown if extent(pair[1]).overlaps(area)]
         shown.sort(key=lambda pair: pair[0].key[0] in marks.selected)
         for link, arrow in shown:
             chosen = link.key[0] in marks.selected
             near = link.source in marks.selected or link.target in marks.selected
             colour = self.colours.accent if chosen else ink.tone(self.colours, link.label.trigger)
             draw_line(painter, link, arrow, colour, 2.4 if chosen or near else 1.4, self.zoom)
-        for link, arrow in shown if self.detailed else ():
+        for link, arrow in shown if self.zoom >= LABEL_ZOOM else ():
             one = link.key[0]
             edge = self._highlight(one)
-            rect = draw_label(painter, self.colours, link.label, arrow, edge)
+            rect = draw_label(painter, self.colours, link.label, arrow, edge, self.brief)
             self._problem(one, (rect.right(), rect.top()))
         for shape in shapes:
             if not self.detailed:
                 self._large_name(shape)
             self._problem(shape.id, (shape.rect.right - 2, shape.rect.y + 2))
         for note in diagram.brain.notes:
-            if diagram.notes[note.id].overlaps(area):
+            if note.id in diagram.notes and diagram.notes[note.id].overlaps(area):
                 self._note(note.id, diagram.notes[note.id], note.text, note.colour)
 
     def _highlight(self, node_id: str) -> str:
@@ -77,50 +89,55 @@ class Drawing:
             return self.colours.accent
         return self.colours.text if node_id in self.marks.found else ""
 
-    def _state(self, shape: Shape) -> None:
+    def _is_active(self, shape: Shape) -> bool:
+        return shape.id in self.marks.active and shape.caption.kind != "any"
+
+    def _inks(self, shape: Shape) -> Colours:
+        """The colours for what is written on it: a lit state is bright in either theme."""
+        return _ON_LIT if self._is_active(shape) and not shape.is_open else self.colours
+
+    def _floor(self, diagram: Diagram, line: tuple[str, ...]) -> str:
+        """The colour behind the states in this container."""
+        return _floor_of(
+            self.colours.canvas,
+            self.colours.dark,
+            tuple(diagram.layout.states[one].colour for one in line[1:]),
+        )
+
+    def _state(self, shape: Shape, ground: str) -> None:
         painter, colours, state = self.painter, self.colours, shape.state
-        rect, active = QRectF(*shape.rect), state.id in self.marks.active
-        ground = self._grounds.get(shape.line[-1], colours.canvas)
-        tint = colours.live if active else state.colour
+        rect, active, tint = QRectF(*shape.rect), self._is_active(shape), state.colour
         if shape.is_open:
-            lift = (colours.text, 0.035) if colours.dark else (colours.panel, 0.36)
-            fill = ink.mixed(ground, *lift)
-            fill = ink.mixed(fill, state.colour, 0.07) if state.colour else fill
-            self._grounds[state.id] = fill
+            fill = _floor_of(ground, colours.dark, (tint,))
         else:
-            fill = colours.raised if colours.dark else colours.panel
-            fill = ink.mixed(fill, colours.text, 0.03) if colours.dark else fill
-            fill = ink.mixed(fill, tint, 0.22) if tint else fill
+            fill = ink.mixed(colours.raised, colours.text, 0.03) if colours.dark else colours.panel
+            fill = _LIT if active else ink.mixed(fill, tint, 0.22) if tint else fill
         edge = ink.mixed(colours.border, colours.muted, 0.1 if shape.is_open else 0.4)
         edge = colours.live if active else ink.mixed(edge, tint, 0.7) if tint else edge
-        round_ = state.is_history or shape.caption.kind == "any"
-        radius = min(rect.height() / 2, 20) if round_ else RADIUS
-        dashes = (5, 3) if shape.is_region and self.detailed else ()
-        line = ink.pen(edge, max(2.0 if active else 1.0, (2 if active else 1) / self.zoom), dashes)
-        if self.detailed and state.states and not shape.is_open and not round_:
-            ink.box(painter, rect.translated(4, 4), radius, ground, ink.pen(edge))
+        is_round = state.is_history or shape.caption.kind == "any"
+        radius = 20 if is_round else RADIUS if self.zoom > 0.2 else 0
+        dashes = (5, 3) if shape.is_region and self.zoom >= LABEL_ZOOM else ()
+        line = ink.pen(edge, self._thin * (2.5 if active else 1), dashes)
+        if state.states and not shape.is_open and not is_round:
+            ink.box(painter, rect.translated(4, 4), radius, ground, line)
         if shape.is_open:
             ink.box(painter, rect, radius, fill)
-            self._band(shape, ink.mixed(fill, tint or colours.muted, 0.24 if tint else 0.13))
-            ink.box(painter, rect, radius, "", line)
-        else:
-            ink.box(painter, rect, radius, fill, line)
+            band = ink.mixed(fill, tint or colours.muted, 0.24 if tint else 0.13)
+            self._band(shape, band, radius)
+        ink.box(painter, rect, radius, "" if shape.is_open else fill, line)
         if state.kind == "final":
-            ink.box(painter, rect.adjusted(3, 3, -3, -3), radius - 3, "", ink.pen(edge))
+            ink.box(painter, rect.adjusted(3, 3, -3, -3), max(radius - 3, 0), "", line)
         if highlight := self._highlight(state.id):
-            width = max(2, 2 / self.zoom)
-            by = 1 + width
-            ink.box(
-                painter, rect.adjusted(-by, -by, by, by), radius + by, "", ink.pen(highlight, width)
-            )
+            by, ring = 1 + 2 * self._thin, ink.pen(highlight, 2 * self._thin)
+            ink.box(painter, rect.adjusted(-by, -by, by, by), radius + by, "", ring)
         if shape.way_in and self.zoom > 0.2:
             self._marker(shape)
         if self.detailed:
             self._caption(shape)
 
-    def _band(self, shape: Shape, fill: str) -> None:
+    def _band(self, shape: Shape, fill: str, radius: float) -> None:
         x, y, width, height = shape.header
-        ink.box(self.painter, QRectF(x, y, width, height), RADIUS, fill)
+        ink.box(self.painter, QRectF(x, y, width, height), radius, fill)
         self.painter.fillRect(QRectF(x, y + height / 2, width, height / 2), ink.paint(fill))
 
     def _marker(self, shape: Shape) -> None:
@@ -139,7 +156,7 @@ class Drawing:
         painter.drawPolygon([QPointF(x, y + 9), QPointF(x - 6, y + 5.5), QPointF(x - 6, y + 12.5)])
 
     def _caption(self, shape: Shape) -> None:
-        painter, colours, caption = self.painter, self.colours, shape.caption
+        painter, colours, caption = self.painter, self._inks(shape), shape.caption
         x, y, width, height = shape.rect
         alone = not (shape.is_open or caption.lines)
         folds = bool(shape.state.states) and caption.kind != "any"
@@ -167,17 +184,30 @@ class Drawing:
 
     def _large_name(self, shape: Shape) -> None:
         x, y, width, height = shape.rect
-        title = shape.caption.title
-        tallest = shape.caption.height + 24 if shape.is_open else 0.7 * height
-        size = min(12 / self.zoom, tallest, (width - 12) / (1.13 * text_width(title, 1)))
+        if not shape.is_open and height * self.zoom < 9:
+            return
+        caption, colours = shape.caption, self._inks(shape)
+        deciding = [line.kind for line in caption.lines if opens(line)]
+        kind = deciding[0] if deciding else "" if caption.kind == "state" else caption.kind
+        ems = 1.13 * text_width(caption.title, 1) + (1.2 if kind else 0)
+        tallest = (
+            max(caption.height - 4, 0.0 if self.zoom >= LABEL_ZOOM else 48)
+            if shape.is_open
+            else 0.7 * height
+        )
+        size = min(12 / self.zoom, tallest, max((width - 10) / ems, 16))
         if size * self.zoom < 4.5:
             return
-        size = max(int(size) // 2 * 2, TITLE_SIZE)  # Few sizes, so that Qt's glyph caches help.
-        title, taken = ink.fitted(title, width - 4, size, True)
-        at = (x + (width - taken) / 2, y + height / 2)
+        size = int(size) // 2 * 2  # Few sizes, so that Qt's glyph caches help.
+        lead = 1.2 * size if kind else 0
+        title, taken = ink.fitted(caption.title, width - 4 - lead, size, True)
+        left, middle = x + (width - taken - lead) / 2, y + height / 2
         if shape.is_open:
-            at = (x + INSET, y + max(TITLE_HEIGHT, size + 4) / 2)
-        ink.write(self.painter, title, at, self.colours.text, size, True)
+            left, middle = x + INSET, y + max(caption.height, size + 4) / 2
+        if kind:
+            colour = ink.tone(colours, kind) if deciding else colours.text
+            ink.symbol(self.painter, kind, (left + size / 2, middle), colour, size)
+        ink.write(self.painter, title, (left + lead, middle), colours.text, size, True)
 
     def _problem(self, node_id: str, at: tuple[float, float]) -> None:
         if severity := self.marks.problems.get(node_id):
@@ -199,5 +229,5 @@ class Drawing:
         if self.zoom > 0.3:
             painter.setFont(ink.font(TEXT_SIZE + 1))
             painter.setPen(ink.pen(colours.text if text else colours.muted))
-            words = text[:4000] or "Double-click to write"
+            words = printable(text[:4000]) or "Double-click to write"
             painter.drawText(rect.adjusted(8, 8, -8, -4), Qt.TextFlag.TextWordWrap, words)

@@ -80,6 +80,7 @@ class ChartEditor(Editor):
         if not self.view.fitting:
             self._looks[self.subject] = self.view.visible_rect().center(), self.view.zoom
         super().open(node_id)
+        self.view.hold_still()
         self._shown = None
         self._follow(always=True)
         if node_id in self._looks:

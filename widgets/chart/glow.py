@@ -9,7 +9,7 @@ from ...model.diagram.rects import Rect
 from ..theme import faded, theme
 from . import ink
 from .arrows import extent, label_rect, outline
-from .drawing import DETAIL_ZOOM
+from .drawing import DETAIL_ZOOM, LABEL_ZOOM
 from .sheet import Sheet
 
 FLASH_SECONDS = 0.9  # of the run's own time, so that a flash stays while it is paused
@@ -28,17 +28,17 @@ def duration(seconds: float) -> str:
 
 
 def draw_glow(painter: QPainter, sheet: Sheet, glow: Glow, area: Rect, zoom: float) -> None:
-    colours, detailed = theme.colours, zoom >= DETAIL_ZOOM
+    colours, detailed, labelled = theme.colours, zoom >= DETAIL_ZOOM, zoom >= LABEL_ZOOM
     for key, arrow in sheet.arrows.items() if glow.uses else ():
         if not (glow.uses.get(key[0]) and extent(arrow).overlaps(area)):
             continue
-        rect = label_rect(sheet.diagram.links[key].label, arrow)
+        rect = label_rect(sheet.diagram.links[key].label, arrow, 0 if detailed else zoom)
         if (strength := 1 - glow.ages.get(key[0], FLASH_SECONDS) / FLASH_SECONDS) > 0:
             (path, head), colour = outline(arrow.points), faded(colours.live, min(strength, 1))
             flash = QPen(colour, max(3, 2.5 / zoom))
             painter.save()
-            if detailed:
-                ink.box(painter, rect, 6, "", flash)
+            if labelled:
+                ink.box(painter, rect, 9, "", flash)
                 painter.setClipPath(ink.all_but(rect, area))
             painter.strokePath(path, flash)
             painter.setPen(flash)
@@ -46,11 +46,10 @@ def draw_glow(painter: QPainter, sheet: Sheet, glow: Glow, area: Rect, zoom: flo
             painter.drawPolygon(head)
             painter.restore()
         if detailed:
-            fill = ink.mixed(colours.panel, colours.live, 0.3)
             count = f"×{glow.uses[key[0]]}"
-            ink.badge(painter, count, rect.right() + 10, rect.top() - 4, fill, colours.text)
-    for state_id, seconds in glow.active.items() if detailed else ():
+            ink.badge(painter, count, (rect.right() + 10, rect.top() - 4), colours, zoom)
+    for state_id, seconds in glow.active.items() if labelled else ():
         shape = sheet.diagram.shapes.get(state_id)
         if shape and shape.caption.kind != "any":
             right, top = shape.rect.right - 12, shape.rect.y - 1
-            ink.badge(painter, duration(seconds), right, top, colours.live, colours.panel)
+            ink.badge(painter, duration(seconds), (right, top), colours, zoom)

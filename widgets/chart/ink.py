@@ -128,14 +128,22 @@ def box(
 ) -> None:
     painter.setPen(line or Qt.PenStyle.NoPen)
     painter.setBrush(paint(fill) if fill else Qt.BrushStyle.NoBrush)
-    painter.drawRoundedRect(rect, radius, radius)
+    radius = min(radius, rect.height() / 2)
+    if radius:
+        painter.drawRoundedRect(rect, radius, radius)
+    else:
+        painter.drawRect(rect)
 
 
-def badge(painter: QPainter, text: str, right: float, middle: float, fill: str, ink: str) -> None:
-    """A few characters on a pill, such as a time or a count."""
-    text, width = fitted(text, 200, TEXT_SIZE - 1, True)
-    box(painter, QRectF(right - width - 10, middle - 7, width + 10, 14), 7, fill)
-    write(painter, text, (right - width - 5, middle), ink, TEXT_SIZE - 1, True)
+def badge(
+    painter: QPainter, text: str, at: tuple[float, float], colours: Colours, zoom: float
+) -> None:
+    """A few characters on a pill that ends at `at`. It stays readable when zoomed out."""
+    size = max(TEXT_SIZE - 1, round(8.5 / zoom))
+    (text, width), (right, middle) = fitted(text, 400, size, True), at
+    pill = QRectF(right - width - size, middle - 0.7 * size, width + size, 1.4 * size)
+    box(painter, pill, size, colours.panel, pen(colours.live, 1 / min(zoom, 1)))
+    write(painter, text, (right - width - size / 2, middle), colours.text, size, True)
 
 
 def all_but(hole: QRectF, area: Rect) -> QPainterPath:

@@ -22,14 +22,14 @@ from ..fields.expression import ExpressionField
 from ..fields.suggestions import Suggestion
 from ..fields.text import GrowingField
 from ..inspector.hints import known_words
-from .drawing import DETAIL_ZOOM
+from .drawing import LABEL_ZOOM
 from .view import ChartView
 
 TRIGGER_HELP = (
     "Type a condition (health < 30, or health < 30 for 2 s), "
     "on EVENT, after 2 s, on success or on failure."
 )
-_PHRASE = re.compile(r"\s*(on|after)\b|\s*always\s*$|.* for |.*\(weight ")
+_PHRASE = re.compile(r"\s*([Oo]n|[Aa]fter)\b|\s*always\s*$|.* for |.*\(weight ")
 _EVENT = re.compile(r"\s*on (?:(?!if )\S+ )*(\S*)$")
 _RESULTS = {"success": "Its work has succeeded.", "failure": "Its work has failed."}
 _STAYING = (Qt.FocusReason.PopupFocusReason, Qt.FocusReason.ActiveWindowFocusReason)
@@ -87,8 +87,8 @@ class Typing(QObject):
         view.view_changed.connect(self._place)
         view.sheet.changed.connect(self._place)
 
-    def begin(self, node_id: str, typed: str = "", merge: str = "") -> bool:
-        """`merge` joins the edit to the undo step that made the node."""
+    def begin(self, node_id: str, typed: str = "", merge: str = "", then: str = "") -> bool:
+        """`merge` joins the edit to the undo step that made the node. Enter goes on to `then`."""
         self.end()
         node, rect = self.document.find(node_id, Node), self.view.sheet.rect_of(node_id)
         parent = index(self.document.project)[node_id].parent if node else None
@@ -104,11 +104,11 @@ class Typing(QObject):
             case _:
                 return False
         assert rect is not None
-        self.view.bring_into_view(rect._replace(height=min(rect.height, 60)), DETAIL_ZOOM)
+        self.view.bring_into_view(rect._replace(height=min(rect.height, 60)), LABEL_ZOOM)
         field.setParent(self.view)
         field.set_value("" if text == "always" and isinstance(node, Transition) else text)
         field.committed.connect(partial(self._store, node_id, merge))
-        field.finished.connect(self.end)
+        field.finished.connect(partial(self._finish, text, merge, then))
         field.document().documentLayout().documentSizeChanged.connect(self._place)
         field.installEventFilter(self)
         self.field, self._node = field, node_id
@@ -119,6 +119,13 @@ class Typing(QObject):
         if typed:
             field.insertPlainText(typed)
         return True
+
+    def _finish(self, before: str, merge: str, then: str) -> None:
+        typed = self.field is not None and self.field.value() != before
+        self.end()
+        if then and typed:
+            self.document.select([then])
+            self.begin(then, merge=merge)
 
     def end(self) -> None:
         field, self.field = self.field, None

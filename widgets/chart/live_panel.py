@@ -54,6 +54,7 @@ class _Rows(QScrollArea):
         for number, (name, about_it, controls) in enumerate(rows):
             title = ElidedLabel(name)
             title.setToolTip(tip(f"{name}\n{about_it}"))
+            grid.setRowMinimumHeight(number, self.fontMetrics().height() + 7)
             grid.addWidget(title, number, 0)
             grid.addLayout(line(*controls, spacing=0), number, 1, Qt.AlignmentFlag.AlignRight)
         if not rows:
@@ -100,7 +101,7 @@ class LivePanel(QWidget):
         self.send = icon_button("send", "Send this event", self._send_typed)
         self.more = icon_button("variable", "Show events and variables", None)
         self.more.setCheckable(True)
-        self.more.toggled.connect(self._refresh)
+        self.more.clicked.connect(self._refresh)
         self.causes = _Rows("The active states wait for no event.")
         self.values = _Rows("This brain has no variables.")
         self.details = QWidget()
@@ -126,9 +127,6 @@ class LivePanel(QWidget):
 
     def _toggle_solo(self) -> None:
         if self.alone.isChecked():
-            self.more.blockSignals(True)
-            self.more.setChecked(True)
-            self.more.blockSignals(False)
             self.live.start_solo(self._brain.id)
         else:
             self.live.end_solo()
@@ -150,6 +148,8 @@ class LivePanel(QWidget):
     def _refresh(self) -> None:
         subject = self._subject
         solo = self.live.solo if subject and subject.agent is None else None
+        if solo is not None and self.clock.isHidden():  # It has just begun.
+            self.more.setChecked(True)
         self.alone.setChecked(solo is not None)
         self.clock.setIcon(self._icons[self.live.ticking])
         for control in self._solo_only:
@@ -190,12 +190,12 @@ class LivePanel(QWidget):
 
         def make() -> list[_Row]:
             rows: list[_Row] = []
-            for job_id, state, doing in jobs:
+            for job_id, state, words in jobs:
                 finish = partial(self.live.finish, job_id)
                 succeed = icon_button("check-bold", "Make it succeed", partial(finish, True))
                 fail = icon_button("close-thick", "Make it fail", partial(finish, False))
                 rows.append(
-                    (f"{state}: {doing}" if state else doing, "It is running.", [succeed, fail])
+                    (f"{state} · {words}" if state else words, "It is running.", [succeed, fail])
                 )
             for name in events:
                 send = icon_button("lightning-bolt", f"Send {name}", partial(self._send, name))

@@ -9,7 +9,8 @@ from PySide6.QtGui import QAction, QColor, QIcon, QKeySequence, QPixmap
 from PySide6.QtWidgets import QMenu, QToolButton, QWidget
 
 from ...model.base import Point
-from ...model.charts import Note, State, Transition
+from ...model.charts import Note, Transition
+from ...model.diagram.captions import opens
 from ...model.diagram.diagram import can_hold
 from ...model.diagram.rects import around
 from ...model.errors import ProjectError
@@ -146,7 +147,7 @@ class Menus:
         reaction = partial(changes.add_reaction, state_id)
         menu.addAction(icon("lightning-bolt"), "Add transition with no target", reaction)
         for line in shape.caption.lines:
-            if line.kind == "chart" or (line.node in _decider_id(shape.state)):
+            if opens(line):
                 words = "Open sub-chart" if line.kind == "chart" else "Open decider"
                 menu.addAction(
                     icon(symbol_name(line.kind)), words, partial(self.document.reveal, line.node)
@@ -192,8 +193,3 @@ class Menus:
                 self.document.message.emit(f"Exported {path}")
             except ProjectError as error:
                 dialogs.tell(self.view, "The picture was not exported.", str(error))
-
-
-def _decider_id(state: State) -> tuple[str, ...]:
-    work = state.work
-    return (work.id,) if work and work.kind not in ("activity", "sequence") else ()

@@ -2,7 +2,6 @@
 
 import math
 import os
-from dataclasses import replace
 from pathlib import Path
 
 from PySide6.QtCore import QBuffer, QRectF, QSize
@@ -12,6 +11,7 @@ from PySide6.QtWidgets import QApplication
 
 from ...engine.catalogue import CATALOGUE
 from ...model.brains import Brain
+from ...model.diagram.captions import one_line
 from ...model.diagram.diagram import diagram_of
 from ...model.diagram.routing import arrows_of
 from ...model.errors import ProjectError
@@ -43,9 +43,7 @@ def chart_picture(
     diagram = diagram_of(project, brain, CATALOGUE)
     root = diagram.shapes[brain.chart.id]
     if brain.chart.states and not (root.state.transitions or root.caption.lines):
-        shapes = {one: shape for one, shape in diagram.shapes.items() if shape is not root}
-        links = {key: link for key, link in diagram.links.items() if link.target != root.id}
-        diagram = replace(diagram, shapes=shapes, links=links)
+        diagram = diagram.only({root.id}, others=True)
     arrows = arrows_of(diagram)
     area = bounds_of(diagram, arrows).grown(_MARGIN)
 
@@ -61,7 +59,7 @@ def chart_picture(
     if kind == "svg":
         svg = QSvgGenerator()
         svg.setOutputDevice(buffer)
-        svg.setTitle("".join(filter(str.isprintable, brain.name)))
+        svg.setTitle(one_line(brain.name))
         svg.setDescription("A statechart")
         svg.setResolution(96)
         svg.setSize(QSize(math.ceil(area.width), math.ceil(area.height)))

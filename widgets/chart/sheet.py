@@ -1,7 +1,7 @@
 """The diagram on show with its arrows, kept up to date without holding up the window."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from itertools import pairwise
 from time import perf_counter
 from typing import NamedTuple
@@ -14,12 +14,13 @@ from ...model.catalogue import Catalogue
 from ...model.diagram.captions import LINE_HEIGHT, TITLE_HEIGHT, Line
 from ...model.diagram.diagram import Diagram, Link, LinkKey, Shape, diagram_of
 from ...model.diagram.rects import Rect, around
-from ...model.diagram.routing import Arrow, Router, rough_arrow
+from ...model.diagram.routing import Arrow, Router, rough_arrow, span_of
 from ...model.project import Project
 
-AT_ONCE_SECONDS = 0.08  # of routing after an edit; the rest is done between events
+AT_ONCE_SECONDS = 0.05  # of routing after an edit; the rest is done between events
 SLICE_SECONDS = 0.008
 FRAME_SECONDS = 0.02  # of routing for a frame of a drag; past that, arrows are drawn straight
+_NEAR = 600
 
 
 class Hit(NamedTuple):
@@ -40,6 +41,7 @@ class Sheet(QObject):
         self.diagram = self.resting = diagram_of(Project(), Brain(), Catalogue(()))
         self.arrows: dict[LinkKey, Arrow] = {}
         self._resting_arrows: dict[LinkKey, Arrow] = {}
+        self.carried: Collection[str] = ()
         self._job: tuple[Router, Iterator[None]] | None = None
         self._hurried = False
         self._timer = QTimer(self, interval=0)
@@ -59,15 +61,26 @@ class Sheet(QObject):
     def restore(self) -> None:
         """End a preview."""
         self.diagram, self.arrows, self._hurried = self.resting, self._resting_arrows, False
+        self.carried = ()
         self._work(AT_ONCE_SECONDS)
         self.changed.emit()
 
-    def preview(self, diagram: Diagram) -> None:
-        """Show how a gesture stands, routing only the arrows whose ends it has moved."""
+    def preview(self, diagram: Diagram, carried: Collection[str] = ()) -> None:
+        """Show how a gesture stands. Only short arrows whose ends it has moved are routed.
+
+        If `carried` is given, nothing but those shapes and notes has moved.
+        """
         self._timer.stop()
-        router = Router(diagram, _reusable(diagram, self.resting, self._resting_arrows))
-        self._hurried = self._hurried or not _run(router.steps(), FRAME_SECONDS)
-        self.diagram, self.arrows = diagram, _completed(diagram, router.arrows)
+        kept, links = _reusable(diagram, self.resting, self._resting_arrows), diagram.links
+        loose = [link for key, link in links.items() if key not in kept]
+        near = [link for link in loose if link.bends or span_of(diagram, link) < _NEAR]
+        if not self._hurried:
+            ends = {end for link in near for end in (link.source, link.target)}
+            beside = [key for key in kept if links[key].source in ends or links[key].target in ends]
+            router = Router(diagram, {key: kept[key] for key in beside})
+            self._hurried = not _run(router.steps(near), FRAME_SECONDS)
+            kept |= router.arrows
+        self.diagram, self.arrows, self.carried = diagram, _completed(diagram, kept), carried
         self.changed.emit()
 
     def settle(self) -> None:

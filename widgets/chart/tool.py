@@ -9,12 +9,13 @@ from PySide6.QtGui import QKeyEvent, QPainter
 
 from ...model.base import Point
 from ...model.diagram import placing, wiring
+from ...model.diagram.captions import Line, opens
 from ...model.diagram.diagram import Link, Shape
 from ...model.diagram.rects import GRID, Rect
 from ..canvas import Pointer, Tool
 from .changes import Changes
 from .drags import Band, Bend, Carry, Drag, Resize, Wire, handle, point_of
-from .drawing import DETAIL_ZOOM
+from .drawing import DETAIL_ZOOM, LABEL_ZOOM
 from .sheet import Hit, fold_rect
 from .view import REACH
 
@@ -78,13 +79,10 @@ class ChartTool(Tool):
 
     def _hits(self, pointer: Pointer) -> list[Hit]:
         hits = self.sheet.hits(point_of(pointer), REACH * pointer.pixel)
-        if self.view.zoom < DETAIL_ZOOM:  # Labels and lines of text are not drawn.
-            hits = [
-                hit._replace(line=None)
-                for hit in hits
-                if not hit.line or (hit.shape and hit.node == hit.shape.id)
-            ]
-            hits.sort(key=lambda hit: bool(hit.link) + 2 * bool(hit.shape and hit.shape.is_open))
+        if self.view.zoom < DETAIL_ZOOM:  # A state's lines of text are not drawn.
+            hits = [hit for hit in hits if not hit.shape or hit.node == hit.shape.id]
+        if self.view.zoom < LABEL_ZOOM:  # Arrows are everywhere, and too small to be meant.
+            hits.sort(key=lambda hit: bool(hit.link))
         return hits
 
     def _click(self, pointer: Pointer) -> None:
@@ -122,12 +120,8 @@ class ChartTool(Tool):
             self.changes.add_state(at=point)
         elif self._fold_at(hit, pointer):
             self.press(pointer)
-        elif (
-            hit.line
-            and hit.line.kind not in ("note", "entry", "exit")
-            and hit.line.node != hit.node
-        ):
-            self.document.reveal(hit.line.node)
+        elif inner := [line.node for line in _lines_of(hit) if opens(line)]:
+            self.document.reveal(hit.line.node if hit.line and opens(hit.line) else inner[0])
         else:
             self.changes.typing.begin(hit.node)
 
@@ -202,12 +196,12 @@ class ChartTool(Tool):
             *(arrow.label for arrow in self.sheet.arrows.values()),
             *self.sheet.diagram.notes.values(),
         )
-        if self.view.zoom >= DETAIL_ZOOM and any(rect.holds(point) for rect in covers):
+        if self.view.zoom >= LABEL_ZOOM and any(rect.holds(point) for rect in covers):
             return None
         for shape in self.sheet.diagram.shapes_at(point, min(7 * pixel, 14))[:1]:
             if self.wiring and shape.header.holds(point):
                 return Grip("border", point, shape.id)
-            if not shape.rect.grown(-min(4 * pixel, 6)).holds(point):
+            if not shape.rect.grown(-min(6 * pixel, 7)).holds(point):
                 return Grip("border", _on_border(shape.rect, point), shape.id)
         return None
 
@@ -244,6 +238,10 @@ class ChartTool(Tool):
                 handle(painter, grip.at, pixel, square=grip.kind in ("corner", "bend"))
         if not self.drag and self.view.pointer and self._hover and self._hover.kind == "border":
             handle(painter, self._hover.at, 1.3 * pixel)
+
+
+def _lines_of(hit: Hit) -> tuple[Line, ...]:
+    return hit.shape.caption.lines if hit.shape and hit.node == hit.shape.id else ()
 
 
 def _on_border(rect: Rect, point: Point) -> Point:

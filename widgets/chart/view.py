@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QToolTip
 
 from ...model.base import Node, Point
 from ...model.charts import State, Transition
+from ...model.diagram.diagram import Diagram
 from ...model.diagram.rects import GRID, Rect
 from ...model.tree import ancestry
 from ...model.wording import label
@@ -43,11 +44,18 @@ class ChartView(Canvas):
         self._scroller = QTimer(self, interval=16)
         self._scroller.timeout.connect(self._scroll_on)
         self.setAccessibleName("Chart")
-        self.sheet.changed.connect(self.refresh)
+        self.sheet.changed.connect(self._follow_sheet)
         theme.changed.connect(self.refresh)
         self.view_changed.connect(self.hold_still)
         document.selection_changed.connect(self.mark_selection)
         document.problems_changed.connect(self.mark_problems)
+
+    def _follow_sheet(self) -> None:
+        if self._fitting:
+            self.fit_all()
+        if not self.sheet.carried:
+            self._picture = None
+        self.redraw()
 
     def refresh(self) -> None:
         self._picture = None
@@ -118,23 +126,20 @@ class ChartView(Canvas):
         self.resized.emit()
 
     def drawBackground(self, painter: QPainter, rect: QRectF) -> None:  # type: ignore[override]
-        """The chart is drawn once and kept, since the pointer and the clock redraw often."""
-        ratio, size, transform = (
-            self.devicePixelRatioF(),
-            self.viewport().size(),
-            self.viewportTransform(),
-        )
-        if self._picture is None or self._picture[0] != (ratio, size, transform):
+        """What stands still is drawn once and kept: the pointer and the clock redraw often."""
+        sheet, ratio, size = self.sheet, self.devicePixelRatioF(), self.viewport().size()
+        key = ratio, size, self.viewportTransform(), sheet.carried
+        if self._picture is None or self._picture[0] != key:
             picture = QPixmap(size * ratio)
             picture.setDevicePixelRatio(ratio)
             picture.fill(ink.paint(theme.colours.canvas))
             with QPainter(picture) as own:
                 self._draw_grid(own)
                 own.setRenderHints(self.renderHints())
-                own.setTransform(transform)
-                drawing = Drawing(own, theme.colours, self.zoom, self.marks)
-                drawing.draw(self.sheet.diagram, self.sheet.arrows, self.area)
-            self._picture = (ratio, size, transform), picture
+                own.setTransform(self.viewportTransform())
+                still = sheet.diagram.only(sheet.carried, True) if sheet.carried else sheet.diagram
+                self._draw(own, still)
+            self._picture = key, picture
         painter.save()
         painter.resetTransform()
         painter.drawPixmap(0, 0, self._picture[1])
@@ -143,7 +148,13 @@ class ChartView(Canvas):
             flags = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
             painter.drawText(self.viewport().rect().adjusted(30, 0, -30, 0), flags, _EMPTY)
         painter.restore()
-        draw_glow(painter, self.sheet, self.glow, self.area, self.zoom)
+        if sheet.carried:
+            self._draw(painter, sheet.diagram.only(sheet.carried))
+        draw_glow(painter, sheet, self.glow, self.area, self.zoom)
+
+    def _draw(self, painter: QPainter, diagram: Diagram) -> None:
+        drawing = Drawing(painter, theme.colours, self.zoom, self.marks)
+        drawing.draw(diagram, self.sheet.arrows, self.area)
 
     def _draw_grid(self, painter: QPainter) -> None:
         step = 4 * GRID * self.zoom

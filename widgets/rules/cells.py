@@ -27,6 +27,7 @@ class Column(IntEnum):
     CHANCE = 4
 
 
+_BADGE, _BADGED = 16, (Column.WHEN, Column.THEN)  # room for a problem, and where
 TITLES = ("", "When", "For", "Then", "Chance")
 
 
@@ -102,7 +103,9 @@ class Cells(QStyledItemDelegate):
             font = QFont(self.table.font())
             font.setBold(line.look == "bold")
             left = _PAD + (_SYMBOL if line.symbol else 0)
-            room = QRect(left, top, max(width - left - _PAD, 10), 400)
+            room = QRect(
+                left, top, max(width - left - (_BADGE if column in _BADGED else 0), 10), 400
+            )
             room.setHeight(
                 min(QFontMetrics(font).boundingRect(room, _WRAP, line.text or " ").height(), 400)
             )
@@ -147,7 +150,7 @@ class Cells(QStyledItemDelegate):
             painter.setPen(ink.pen(colours.muted if line.look == "muted" else colours.text))
             painter.drawText(room, _WRAP, line.text)
         severity = dict(marks.problems).get(node)
-        if severity and column in (Column.WHEN, Column.THEN):
+        if severity and column in _BADGED:
             colour = colours.error if severity == "error" else colours.warning
             ink.symbol(painter, severity, (rect.width() - 9, middle), colour, 15)
         painter.restore()

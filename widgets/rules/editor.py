@@ -14,9 +14,10 @@ from ...model.base import Node
 from ...model.brains import Brain
 from ...model.charts import State
 from ...model.tree import enclosing, node_classes
-from ...model.wording import kind_of
+from ...model.wording import kind_of, name_of
 from ...model.work import Activity, Enter, Rules
 from ..chart.live import Live
+from ..chart.live_panel import LivePanel
 from ..chart.menus import button_for, command
 from ..commands import add_edit_actions, paste_near
 from ..controls import ElidedLabel, column, line
@@ -59,6 +60,7 @@ class RulesEditor(Editor):
         self.pick.setToolTip(tip("Which fires when several rules hold"))
         self.pick.setMaximumWidth(150)
         self.pick.committed.connect(lambda pick: document.change(self.subject, pick=pick))
+        self.live_panel = LivePanel(self.live)
         self.status = ElidedLabel(role="muted")
         self.status.setContentsMargins(8, 4, 8, 4)
 
@@ -80,6 +82,7 @@ class RulesEditor(Editor):
         layout.addLayout(bar)
         layout.addWidget(self.table, 1)
         layout.addWidget(self.status)
+        layout.addWidget(self.live_panel)
         self.setFocusProxy(self.table)
         self.table.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         self.table.customContextMenuRequested.connect(self._pop_up)
@@ -120,20 +123,25 @@ class RulesEditor(Editor):
         if not self.isVisible():
             return
         project = self.document.project
-        brain, state = (enclosing(project, self.subject, kind) for kind in (Brain, State))
-        subject = self.live.subject(brain) if isinstance(brain, Brain) else None
+        brain = enclosing(project, self.subject, Brain) or Brain()
+        subject = self.live.subject(brain)
+        self.live_panel.show_run(brain, subject)
         decider = subject.view.decider(subject.prefix + self.subject) if subject else None
+        self.status.setVisible(decider is not None)
         if subject is None or decider is None:
             self.table.mark(holds=None, fired=frozenset())
-            self.status.setText("Press Play to see which rules hold and which fires.")
             return
         running = decider in subject.view.deciders()
         found = decider.explain(subject.view.row) if running else None
         holds = frozenset(one for one, it_does in found.holds.items() if it_does) if found else None
         self.table.mark(holds=holds, fired=frozenset((found.fired, found.outcome) if found else ()))
-        where = getattr(state, "name", "") or "this state"
-        news = "✓ holds   ▶ fired   ○ does not hold" if running else f"not in {where} now"
-        self.status.setText(f"{self.live.name_of(subject)}:  {news}")
+        where = name_of(project, decider.place.state.id)
+        news = (
+            "✓ holds   ▶ fired   ○ does not hold"
+            if running
+            else f"These rules wait until {where} is active."
+        )
+        self.status.setText(news)
 
     def _add_rule(self) -> None:
         if (rule := self.changes.add_rule()) and (row := self.table.row_of(rule.id)) is not None:

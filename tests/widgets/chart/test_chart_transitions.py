@@ -16,6 +16,8 @@ def test_a_drag_onto_empty_space_makes_the_target(trio, gestures, document):
     before = document.project
     gestures.drag(trio.view, trio.border("Patrol"), (200, 400))
     trio.enter("Rest")
+    trio.enter("after 5 s")
+    assert trio.state("Patrol").transitions[1].delay == "5"
     assert trio.targets("Patrol") == ["Chase", "Rest"] and trio.rect("Rest").centre == (200, 400)
     document.undo_stack.undo()
     assert document.project is before
