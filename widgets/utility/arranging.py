@@ -6,6 +6,7 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QMenu, QWidget
 
 from ...model import edits
+from ...model.archetypes import Archetype
 from ...model.base import Node, Type
 from ...model.considerations import unshared
 from ...model.copying import fresh_copies
@@ -89,6 +90,8 @@ class Arranging(QObject):
     def _offer_inputs(self) -> None:
         """What can be measured without typing, and what other options measure already."""
         option, brain, menu = self.tuning.option, self.tuning.brain, self.inputs
+        for inner in menu.findChildren(QMenu):
+            inner.deleteLater()
         menu.clear()
         if option is None or brain is None:
             return
@@ -99,8 +102,13 @@ class Arranging(QObject):
             )
             made.setToolTip(tip(explanation))
 
+        def submenu(title: str) -> QMenu:
+            inner = menu.addMenu(title)
+            inner.setToolTipsVisible(True)
+            return inner
+
         offer(menu, "Type an Input…", "Any expression that gives a number or a yes/no.")
-        shared = menu.addMenu("Share With Another Option")
+        shared = submenu("Share With Another Option")
         mine = {one.same_as or one.id for one in option.considerations}
         for other in every(brain, Consideration):
             owner = enclosing(self.document.project, other.id, Option)
@@ -117,6 +125,7 @@ class Arranging(QObject):
             if variable.type in (Type.NUMBER, Type.YES_NO):
                 offer(menu, variable.name, "A variable of this brain.", input=variable.name)
         menu.addSeparator()
+        groups: dict[str, QMenu] = {}
         for function in self.document.catalogue.functions.values():
             needs = [param.type for param in function.params if param.default is None]
             of_target = bool(option.targets.strip()) and needs in ([Type.ENTITY], [Type.POINT])
@@ -125,7 +134,16 @@ class Arranging(QObject):
                     "(target)" if of_target else "()" if function.params else ""
                 )
                 high = _USUAL_RANGE.get(function.unit, 1.0)
-                offer(menu, text, function.help, input=text, unit=function.unit, high=high)
+                if function.group not in groups:
+                    groups[function.group] = submenu(function.group or "Other")
+                offer(
+                    groups[function.group],
+                    text,
+                    function.help,
+                    input=text,
+                    unit=function.unit,
+                    high=high,
+                )
 
     def _set_muted(self, text: str, muted: dict[str, bool]) -> None:
         def edit(project: Project) -> Project:
@@ -166,11 +184,11 @@ class Arranging(QObject):
             self.document.edit("Stop sharing", lambda project: unshared(project, consideration))
 
     def _overridden_id(self) -> str:
-        """The current node, if the chosen archetype itself overrides it."""
-        node = self._current()
-        node_id = (getattr(node, "same_as", "") or node.id) if node else ""
-        chosen = [one for one in self.tuning.archetypes() if one.id == self.tuning.archetype]
-        return node_id if chosen and overrides_on(node_id, chosen[0].overrides) else ""
+        """The current node, or else its option, if the chosen archetype itself overrides it."""
+        chosen = self.document.find(self.tuning.archetype, Archetype)
+        nodes = filter(None, (self._current(), self.tuning.option))
+        ids = (getattr(node, "same_as", "") or node.id for node in nodes)
+        return next((one for one in ids if chosen and overrides_on(one, chosen.overrides)), "")
 
     def _revert(self) -> None:
         if node_id := self._overridden_id():

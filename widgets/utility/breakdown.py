@@ -117,6 +117,8 @@ class Breakdown(QTreeWidget):
             else None
         )
         name = self.tuning.name_of(listed) if listed else "its weight"
+        if line.standing == "cooling down" and not option.cooldown:
+            return "failed a moment ago"
         if line.standing != "scored":
             return f"vetoed by {name}" if line.standing == "vetoed" else _STANDINGS[line.standing]
         notes = ["chosen" if self.probe.real else "would win"] * line.chosen + [

@@ -150,7 +150,7 @@ class DraggablePlot(CurvePlot):
             self._set("Move handle", handle.moved(place["x"], place["y"]), handle.name)
 
         popup = QFrame(self, Qt.WindowType.Popup)
-        popup.setFrameShape(QFrame.Shape.StyledPanel)
+        popup.setProperty("role", "popup")
         popup.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         form = QFormLayout(popup)
         form.addRow(QLabel(handle.name))

@@ -14,7 +14,7 @@ from ..plain import plain_label
 from .floor import Floor
 from .inputs import Choice
 from .probe import Probe
-from .questions import Dial
+from .questions import Dial, implied_by
 from .regions import OUTSIDE, Regions
 
 SIDE = 128
@@ -122,6 +122,7 @@ class DecisionMap(QWidget):
         dials = [self.probe.dials[question] for question in self._axes]
         project, utility = self.tuning.document.project, self.tuning.utility
         others = {q: value for q, value in self.probe.answers.items() if q not in self._axes}
+        others |= implied_by(self._axes)
         wanted = self._axes, dials, others, self._asked(utility)
         if self._plane is None or wanted != self._plane_for:
             grids = np.tile(_CENTRES, SIDE), np.repeat(_CENTRES, SIDE)

@@ -80,6 +80,8 @@ class DecisionPanel(QWidget):
             self.tabs.setCurrentIndex(SCORES)
         self.tabs.setTabVisible(WHAT_IF, not wide)
         tab = self.tabs.currentIndex()
+        if self._body.isAncestorOf(self.focusWidget() or self):
+            self.tabs.setFocus()  # Hiding a page would hand the focus to whatever came next.
         self.sliders.setVisible(wide or tab == WHAT_IF)
         self._pages.setVisible(tab != WHAT_IF)
         pages: dict[int, QWidget] = {OVER_TIME: self.history, MAP: self.map}

@@ -95,7 +95,7 @@ class UtilityEditor(Editor):
         self.weight.setFixedWidth(self.fontMetrics().horizontalAdvance("0.000") + 36)
         self.weight.committed.connect(self._set_weight)
         self.persona = Choice("Whose weights and curves you see and change", letters=9)
-        self.persona.activated.connect(lambda: self.tuning.tune_for(self.persona.currentData()))
+        self.persona.activated.connect(self._choose_persona)
         self._revert = button(arranging.revert)
         adding = button(arranging.add_option, "Option"), consider
         option = button(arranging.mute), button(arranging.solo), self.weight
@@ -128,6 +128,10 @@ class UtilityEditor(Editor):
             self.outline.scrollToItem(item)
             self.outline.editItem(item)
         return item is not None
+
+    def _choose_persona(self) -> None:
+        self.tuning.tune_for(self.persona.currentData())
+        self.probe.watch_one_of(self.tuning.archetype)
 
     def _set_weight(self, weight: float) -> None:
         if option := self.tuning.option:

@@ -20,7 +20,7 @@ from ...model.considerations import (
 )
 from ...model.work import Consideration, Utility
 from ..playback import Playback
-from .questions import Dial, dials_of
+from .questions import Dial, dials_of, implied_by
 from .record import Record
 from .tuning import Tuning
 
@@ -74,12 +74,20 @@ class Probe(QObject):
     def suppose(self, answers: dict[Question, float]) -> None:
         """Leave the live agent, keeping its values for everything else."""
         self.supposing = True
-        self.answers |= answers
+        self.answers |= answers | implied_by(answers)
         self.refresh()
 
     def go_live(self) -> None:
         self.supposing, self._looked = False, ()
         self.refresh()
+
+    def watch_one_of(self, archetype_id: str) -> None:
+        """So that the dots lie on the curve that is being tuned."""
+        if self.live and self.thinker and self.playback.simulation:
+            agents = self.playback.simulation.arena.agents
+            fits = (agents.archetype == archetype_id) & agents.alive
+            if fits.any() and not fits[self.thinker.row]:
+                self.playback.watch(int(agents.id[fits][0]))
 
     def deciders(self) -> list[tuple[UtilityDecider, list[int]]]:
         """The running forms of the decider, with the rows of the agents that have each."""

@@ -1,5 +1,6 @@
 """A picture coloured by the option that wins at each spot, with the regions named."""
 
+import math
 from collections.abc import Sequence
 
 import numpy as np
@@ -49,7 +50,7 @@ class Regions(Plot):
         inks = [*(colour for _, colour in options), colours.wall, colours.panel]
         palette = np.array([QColor(ink).getRgb() for ink in inks], np.uint8)
         pixels = palette.take(winners, axis=0)
-        strength = 105 + 150 * scores / max(scores.max(), 1e-300)
+        strength = 95 + 125 * scores / max(scores.max(), 1e-300)
         pixels[..., 3] = np.where(winners >= 0, strength, 150)
         self.image.setImage(pixels, autoLevels=False)
         self.image.setRect(self._frame)
@@ -77,7 +78,12 @@ class Regions(Plot):
         )
         for x, y, name in self._names:
             text = painter.fontMetrics().elidedText(name, Qt.TextElideMode.ElideRight, 120)
-            draw_label(painter, text, self.to_pixels(x, y), QRectF(*corners).normalized())
+            centre = self.to_pixels(x, y)
+            if self.marker and abs((gap := self.to_pixels(*self.marker) - centre).y()) < 14:
+                centre.setY(
+                    centre.y() + (gap.y() - math.copysign(16, gap.y())) * (abs(gap.x()) < 50)
+                )
+            draw_label(painter, text, centre, QRectF(*corners).normalized())
         if self.marker:
             painter.setPen(QPen(QColor(colours.panel), 2))
             painter.setBrush(QColor(colours.text))

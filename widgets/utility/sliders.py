@@ -12,6 +12,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from ...engine.brain.values import FAR
 from ...model.considerations import Question
 from ..controls import ElidedLabel
 from ..fields.number import NumberField
@@ -28,12 +29,12 @@ class Sliders(QScrollArea):
         self.probe = probe
         self.inputs: dict[Question, tuple[QSlider, NumberField]] = {}
         self.switches: dict[Question, QCheckBox] = {}
-        self._built_for: list[Question] | None = None
+        self._built_for: list[tuple[Question, str]] | None = None
         self.setFrameShape(QScrollArea.Shape.NoFrame)
 
     def refresh(self) -> None:
         dials, answers = self.probe.dials, self.probe.answers
-        if list(dials) != self._built_for:
+        if [(q, dial.label) for q, dial in dials.items()] != self._built_for:
             self._build()
         for question, (slider, field) in self.inputs.items():
             slider.blockSignals(True)
@@ -41,12 +42,14 @@ class Sliders(QScrollArea):
             slider.blockSignals(False)
             field.set_unit(dials[question].unit[:4])
             if not field.typing:
-                field.set_value(float(f"{answers[question]:.4g}"))
+                near = abs(answers[question]) < FAR / 2
+                field.set_value(float(f"{answers[question]:.4g}") if near else None)
         for question, box in self.switches.items():
             box.setChecked(bool(answers[question]))
 
     def _build(self) -> None:
-        self._built_for, self.inputs, self.switches = list(self.probe.dials), {}, {}
+        self._built_for = [(question, dial.label) for question, dial in self.probe.dials.items()]
+        self.inputs, self.switches = {}, {}
         sheet = QWidget()
         grid = QGridLayout(sheet)
         grid.setContentsMargins(8, 4, 8, 4)
@@ -62,8 +65,8 @@ class Sliders(QScrollArea):
             grid.addWidget(
                 plain_label("Each consideration's input gets a slider here.", "muted"), 0, 0, 1, 2
             )
-        grid.setColumnStretch(0, 1)
-        grid.setColumnStretch(1, 1)
+        grid.setColumnStretch(0, 3)
+        grid.setColumnStretch(1, 2)
         grid.setRowStretch(grid.rowCount(), 1)
         if old := self.takeWidget():
             old.deleteLater()
@@ -80,6 +83,7 @@ class Sliders(QScrollArea):
             lambda step: probe.suppose({question: probe.dials[question].at(step / STEPS)})
         )
         field = number_field(label, lambda value: probe.suppose({question: value}))
+        field.setPlaceholderText("far")
         field.setFixedWidth(self.fontMetrics().horizontalAdvance("0.0000 m") + 14)
         self.inputs[question] = slider, field
         return slider, field

@@ -134,13 +134,17 @@ def test_what_if_starts_from_the_live_agent_dear_inputs_and_all(opened, gestures
     assert editor.outline.winner == "eat"
 
 
-def test_what_if_takes_the_chosen_personality(opened):
+def test_the_chosen_personality_is_the_one_scored_and_watched(opened, playback):
     lazy = Archetype(
         name="Lazy", parent="base", overrides=[Override(path="rest.weight", value=3.0)]
     )
-    editor = opened(needs(archetypes=[lazy]))
+    editor = opened(needs(archetypes=[lazy], agents=2))
     choose(editor.persona, "Lazy")
     assert editor.outline.scores == {"eat": 0.5, "rest": 1.5}
+    playback.step()
+    choose(editor.persona, "Lazy")
+    assert playback.watched == 1
+    assert editor.outline.scores == {"eat": 0.75, "rest": 1.5}
 
 
 def test_the_plane_is_redrawn_while_a_curve_is_dragged(opened, gestures):

@@ -1,5 +1,5 @@
 import pytest
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QMenu
 from utility_cases import consider, option, project_with
 from utility_gestures import choose, click_row, drag_handle, handle_at, on_plot
 
@@ -184,3 +184,16 @@ def test_pasting_makes_copies_with_names_of_their_own(editor, document):
 def test_it_fits_a_small_screen(editor):
     assert editor.minimumSizeHint().width() <= 480
     assert editor.minimumSizeHint().height() <= 400
+
+
+def test_every_input_on_offer_is_a_sound_expression(opened, document):
+    editor = opened(project_with(option("go", targets="enemies"), variables={"hunger": 0}))
+    menu = editor.arranging.inputs
+    menu.aboutToShow.emit()
+    for one in [a for m in (menu, *menu.findChildren(QMenu)) for a in m.actions()][1:]:
+        if not one.menu() and not one.isSeparator():
+            one.trigger()
+    inputs = {one.input for one in document.find("go", Option).considerations}
+    assert inputs > {"hunger", "distance(target)", "speed"}
+    document.find_problems()
+    assert [problem for problem in document.problems if problem.severity == "error"] == []
