@@ -282,6 +282,6 @@ def test_problems_and_parents_head_the_form(inspect, document):
 
 def test_a_long_list_comes_a_page_at_a_time(inspect, gestures):
     panel = inspect("route")
-    assert len(panel.findChildren(Card)) == 25
+    assert len(panel.form.findChildren(Card)) == 25
     press(gestures, panel, "Show more (15 left)")
-    assert len(panel.findChildren(Card)) == 40
+    assert len(panel.form.findChildren(Card)) == 40
