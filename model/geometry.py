@@ -119,7 +119,9 @@ def shrunk(area: BaseGeometry, radius: float, growth: Growth = "octagon") -> Bas
 def _swept(area: BaseGeometry, radius: float, growth: Growth) -> NDArray[np.object_]:
     """What a body covers as its centre runs along each side of an area."""
     body = body_outline(radius, growth)
-    corners = edges_of(area)[:, :, None, :] + body
+    sides = edges_of(area)
+    # Not the horizon: where a union is hard, GEOS snaps by a share of its largest coordinate.
+    corners = sides[np.abs(sides).max(axis=(1, 2)) < HORIZON][:, :, None, :] + body
     lines = shapely.linestrings(corners.reshape(-1, 2 * len(body), 2))
     return np.asarray(shapely.convex_hull(lines))
 

@@ -41,6 +41,12 @@ def test_only_changes_to_geometry_make_a_new_layout():
         assert layout_of(map.but(obstacles=[changed, second])) != layout_of(map)
 
 
+def test_the_horizon_plays_no_part_in_growth():
+    free = free_space(level(box(0, 0, 1, 1)), 0.5)
+    assert free.bounds == free_space(level()).bounds == free_space(level(), 0.5).bounds
+    assert shapely.Polygon(free.interiors[0]).bounds == (-0.5, -0.5, 1.5, 1.5)
+
+
 def test_a_floor_with_no_area_leaves_the_plane_open():
     map = level().but(floors=[Floor(outline=((0, 0), (1, 1)))])
     assert free_space(map).contains(shapely.Point(50, 50))
