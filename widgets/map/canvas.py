@@ -156,13 +156,14 @@ class MapCanvas(Surface):
             same=(project, agents, self.overlays.survey),
             equal=(level.id, self.style_of_ground, self.overlays.state, self.document.selection),
         )
-        labels = Labels(painter, lens)
-        self.tool.draw(painter, lens, labels)
-        self.badges.paint(painter, lens, level, agents)
-        entries = self.overlays.legend()
+        tags = marks.tag_colours([each for each in level.waypoints if not each.hidden])
+        entries = [Entry("diamond", colour, tag) for tag, colour in tags.items() if tag][:6]
+        entries += self.overlays.legend()
         if level.backdrop.file and not backdrop_box(level, self.style_of_ground.folder):
             entries.append(Entry("none", "", f"Cannot read {level.backdrop.file}"))
         paint_legend(painter, lens, entries)
+        self.tool.draw(painter, lens, Labels(painter, lens))
+        self.badges.paint(painter, lens, level, agents)
         untouched = not (placing.items_of(level) or agents or level.backdrop.file)
         if untouched and not self.tool.busy:
             self.paint_notice(painter, _EMPTY)

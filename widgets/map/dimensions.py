@@ -41,6 +41,7 @@ class Dimensions(QWidget):
             field = NumberField("°" if name == "↻" else "m", low, 2 * COORDINATE_LIMIT)
             field.setToolTip(about)
             field.setAccessibleName(about)
+            field.setMinimumWidth(25)
             field.setMaximumWidth(110)
             field.committed.connect(partial(self._typed, name))
             layout.addWidget(plain_label(name, "muted"))

@@ -97,10 +97,11 @@ class TacticsDialog(_Generator):
         self.add_buttons("Find")
 
     def _allow_entries(self) -> None:
-        self.kinds["entry"].setEnabled(bool(self.zone.currentData()))
+        self.kinds["entry"].setEnabled(in_zone := bool(self.zone.currentData()))
+        self.kinds["entry"].setChecked(in_zone)
 
     def accept(self) -> None:
-        tags = [tag for tag, box in self.kinds.items() if box.isChecked() and box.isEnabled()]
+        tags = [tag for tag, box in self.kinds.items() if box.isChecked()]
         done = partial(_add_spots, self.canvas, self.canvas.subject)
         self.canvas.worker.submit("tactics", done, jobs.tactical, *self.question(), tags)
         super().accept()

@@ -8,9 +8,11 @@ from PySide6.QtGui import QBrush, QColor, QFontMetricsF, QPainter, QPolygonF
 
 from ..theme import faded, theme
 from .labels import small_font
-from .lens import DASHED, DOTTED, NO_BRUSH, NO_PEN, Lens, pen
+from .lens import DASHED, DOTTED, NO_BRUSH, NO_PEN, Lens, heading, pen
 
-Glyph = Literal["dot", "ring", "line", "dashes", "dots", "cone", "area", "hatch", "bar", "none"]
+Glyph = Literal[
+    "dot", "diamond", "ring", "line", "dashes", "dots", "cone", "area", "hatch", "bar", "none"
+]
 
 _ROW, _GLYPH, _GAP = 17, 20, 10  # pixels
 _SCALE_ROOM = 130
@@ -65,6 +67,8 @@ def _paint_glyph(painter: QPainter, entry: Entry, at: QPointF) -> None:
     match entry.glyph:
         case "dot":
             painter.drawEllipse(at, 4.5, 4.5)
+        case "diamond":
+            painter.drawPolygon(QPolygonF([at + heading(turn) * 5 for turn in (0, 90, 180, 270)]))
         case "ring":
             painter.setBrush(NO_BRUSH)
             painter.setPen(pen(colour, 1.4, DOTTED))

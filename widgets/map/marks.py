@@ -120,21 +120,25 @@ def paint_dots(
         painter.drawPointsNp(x, y)
 
 
+def tag_colours(waypoints: Sequence[Waypoint]) -> dict[str, str]:
+    tags = dict.fromkeys(["", *(waypoint.tag for waypoint in waypoints)])
+    return {tag: theme.colours.nth((7, 4, 0, 5, 3, 6, 2)[n % 7]) for n, tag in enumerate(tags)}
+
+
 def paint_waypoints(
     painter: QPainter, lens: Lens, waypoints: Sequence[Waypoint], faint: bool = False
 ) -> None:
-    """Those with one tag share a colour."""
     colours, size = theme.colours, 3.5 if faint else 5.5
     points = np.reshape([waypoint.position for waypoint in waypoints], (-1, 2))
     shown = np.flatnonzero(lens.shows(points, size)).tolist()
     if len(shown) > _MOST_DETAILED:
         paint_dots(painter, lens, points, colours.muted, 3)
         return
-    tags = list(dict.fromkeys(["", *(waypoint.tag for waypoint in waypoints)]))
+    by_tag = tag_colours(waypoints)
     painter.setPen(pen(colours.floor, 1))
     for row in shown:
         at = lens.pixel(waypoints[row].position)
-        colour = colours.nth((7, 4, 0, 5, 3, 6, 2)[tags.index(waypoints[row].tag) % 7])
+        colour = by_tag[waypoints[row].tag]
         painter.setBrush(faded(colours.muted, 0.6) if faint else faded(colour, 0.85))
         painter.drawPolygon(QPolygonF([at + heading(turn) * size for turn in (0, 90, 180, 270)]))
 

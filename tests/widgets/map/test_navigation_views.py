@@ -40,7 +40,7 @@ def test_the_probe_compares_methods_and_follows_its_radius_and_the_map(table, qt
         [12] * 4
     )
     assert 12 <= lengths["grid"] < 13.5 and 12 <= lengths["hierarchical"] < 13.5
-    assert probe.table.topLevelItem(1).text(1) == "12 m"
+    assert probe.table.topLevelItem(1).text(1) == "12.00 m"
 
     table.drag(probe._knob(), (3.8, 4))
     wait(qtbot, table)

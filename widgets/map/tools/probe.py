@@ -148,7 +148,7 @@ class ProbeTool(SpanTool):
         assert item
         cells = ["…" if waiting else "", "", ""]
         if trial:
-            length = "no path" if trial.length is None else metres(trial.length)
+            length = "no path" if trial.length is None else f"{trial.length:,.2f} m"
             cells = (
                 [length, f"{trial.work:,}", _duration(trial.seconds)]
                 if trial.work
