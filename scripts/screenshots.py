@@ -16,7 +16,10 @@ from mindyard.app.window import Window
 from mindyard.model import files
 from mindyard.model.charts import State
 from mindyard.model.tree import every
+from mindyard.model.work import Consideration
 from mindyard.widgets.theme import DARK, LIGHT, theme
+from mindyard.widgets.utility.decision_panel import MAP
+from mindyard.widgets.utility.editor import UtilityEditor
 
 SIZE = (1680, 940)
 MOST_SECONDS = 60
@@ -45,6 +48,20 @@ def photograph(window: Window, path: Path) -> None:
     print(path)
 
 
+def tune(window: Window, state: State) -> None:
+    """Play another seed, and map what a guard would do against two of its inputs."""
+    editor = window.workspace.editor
+    assert isinstance(editor, UtilityEditor)
+    window.playback.set_seed(3)
+    for _ in range(200):
+        window.playback.step(3)
+    play_until(window, state)
+    inputs = {one.name: one for one in every(state, Consideration)}
+    window.document.select([inputs["Trail is cold"].id])
+    editor.decision.tabs.setCurrentIndex(MAP)
+    editor.decision.map.up.activated.emit(0)
+
+
 def take_pictures(folder: Path) -> None:
     theme.apply(DARK)
     window = Window(background=False)
@@ -65,6 +82,10 @@ def take_pictures(folder: Path) -> None:
     document.reveal(alert.work.id)
     window.playback.step(6)
     photograph(window, folder / "editor-light.png")
+
+    theme.apply(DARK)
+    tune(window, alert)
+    photograph(window, folder / "utility.png")
     window.close()
 
 

@@ -70,10 +70,12 @@ def command(
 
     from ...engine.simulation import Simulation
     from ...engine.summary import summary
+    from ..compile_watch import announcing_compilation
 
-    simulation = Simulation(loaded, chosen.id, seed)
     length = (chosen.seconds or DEFAULT_SECONDS) if seconds is None else seconds
-    tick_ms = _play(simulation, math.ceil(round(length * simulation.rate, 6)))
+    with announcing_compilation():
+        simulation = Simulation(loaded, chosen.id, seed)
+        tick_ms = _play(simulation, math.ceil(round(length * simulation.rate, 6)))
     faults = simulation.journal.problems()
     for problem in faults:
         warn(as_line(loaded, problem))
@@ -98,16 +100,19 @@ def _check_picture(path: Path) -> None:
 
 
 def _play(simulation: "Simulation", ticks: int) -> float:
-    """Returns the mean milliseconds of a tick, less the first few, which load compiled code."""
+    """Returns the mean milliseconds of a tick, less the first few and any compiling."""
+    from ..compile_watch import timing_compilation
+
     simulation.step(min(WARM_UP_TICKS, ticks // 2))
     first, started = simulation.tick, perf_counter()
     reported = started
-    while simulation.tick < ticks and not simulation.finished:
-        simulation.step(min(simulation.rate, ticks - simulation.tick))
-        if perf_counter() - reported > SLOW_SECONDS:
-            reported = perf_counter()
-            warn(f"{simulation.seconds:,.0f} of {ticks / simulation.rate:,.0f} s")
-    return 1000 * (perf_counter() - started) / max(simulation.tick - first, 1)
+    with timing_compilation() as compiling:
+        while simulation.tick < ticks and not simulation.finished:
+            if perf_counter() - reported > SLOW_SECONDS:
+                reported = perf_counter()
+                warn(f"{simulation.seconds:,.0f} of {ticks / simulation.rate:,.0f} s")
+            simulation.step(min(simulation.rate, ticks - simulation.tick))
+    return 1000 * (perf_counter() - started - sum(compiling)) / max(simulation.tick - first, 1)
 
 
 def _describe(result: dict[str, Any]) -> None:

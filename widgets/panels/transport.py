@@ -1,6 +1,6 @@
 """The settings of a run, for the toolbar: speed, scenario, seed and the clock."""
 
-from PySide6.QtWidgets import QProgressBar, QWidget
+from PySide6.QtWidgets import QProgressBar, QSizePolicy, QWidget
 
 from ...model.wording import label
 from ..controls import icon_button, line
@@ -82,6 +82,7 @@ class Progress(QWidget):
         self.playback = playback
         self.words, self.bar = plain_label(role="muted"), QProgressBar(textVisible=False)
         self.bar.setFixedSize(120, 6)
+        self.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Preferred)
         line(self.words, self.bar, owner=self, spacing=8).setContentsMargins(0, 0, 8, 0)
         playback.state_changed.connect(self._refresh)
         self._refresh()
@@ -93,7 +94,7 @@ class Progress(QWidget):
             playback.busy + ("; then the run starts" if waiting and compiler.running else "")
         )
         share = compiler.share if compiler.running else None
-        self.bar.setRange(0, 0 if share is None else 100)
+        self.bar.setRange(0, 100 if share else 0)
         self.bar.setValue(round(100 * (share or 0)))
         for part in (self.words, self.bar):
             part.setVisible(bool(playback.busy))
