@@ -5,6 +5,7 @@ from collections import Counter
 from typing import Literal, NamedTuple
 
 from .edits import change
+from .personalities import overrides_on
 from .project import Project
 from .tree import find, index
 from .work import Consideration, Option
@@ -24,12 +25,16 @@ def shared_ids(project: Project) -> Counter[str]:
 
 
 def unshared(project: Project, consideration: Consideration) -> Project:
-    """Give a sharing consideration its own copy of what it shared."""
+    """Give a sharing consideration its own copy of what it shared, overrides and all."""
     source = source_of(project, consideration)
     fields = {name: getattr(source, name) for name in ("input", "low", "high", "unit", "curve")}
-    return change(
-        project, consideration.id, same_as="", name=consideration.name or source.name, **fields
-    )
+    name = consideration.name or source.name
+    project = change(project, consideration.id, same_as="", name=name, **fields)
+    for archetype in project.archetypes:
+        theirs = overrides_on(source.id, archetype.overrides).items()
+        copies = (override.but(path=f"{consideration.id}.{rest}") for rest, override in theirs)
+        project = change(project, archetype.id, overrides=(*archetype.overrides, *copies))
+    return project
 
 
 def in_game_units(consideration: Consideration, x: float) -> float:

@@ -4,6 +4,8 @@ from utility_cases import consider, option, project_with, usual_curves
 
 from mindyard import Curve, load, save
 from mindyard.model.archetypes import Archetype, Override, body_of
+from mindyard.model.considerations import unshared
+from mindyard.model.edits import insert
 from mindyard.model.personalities import overridden, tuned, untuned
 from mindyard.model.tree import get
 from mindyard.model.work import Consideration, Option
@@ -50,3 +52,9 @@ def test_overrides_that_do_not_fit_are_ignored():
     eat = get(PROJECT, "eat", Option)
     for path, value in [("weight", "x"), ("weight", -1.0), ("curve.slope", 1.0), ("name", "x")]:
         assert overridden(eat, [Override(path=f"eat.{path}", value=value)]) == eat
+
+
+def test_a_copy_that_stops_sharing_keeps_each_personality():
+    sharer = Consideration(id="s", same_as="c")
+    project = tuned(insert(PROJECT, "eat", "considerations", sharer), "child", "c", high=3.0)
+    assert paths(unshared(project, sharer), "child") == ["c.high", "s.high"]

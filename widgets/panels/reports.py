@@ -68,6 +68,7 @@ class Reports(QTabWidget):
                 for p in found
             ]
         )
+        self.problems.setColumnWidth(0, min(self.problems.sizeHintForColumn(0) + 16, 300))
         errors = sum(problem.severity == "error" for problem in found)
         counts = [(errors, "error"), (len(found) - errors, "warning")]
         summary = ", ".join(counted(number, noun) for number, noun in counts if number)

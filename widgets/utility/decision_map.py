@@ -63,6 +63,7 @@ class DecisionMap(QWidget):
         self.across.activated.connect(lambda number: self._pick(0, number))
         self.up.activated.connect(lambda number: self._pick(1, number))
         probe.playback.compiler.changed.connect(self._refresh_if_shown)
+        probe.playback.state_changed.connect(self._again.start)
         self.regions.picked.connect(self._try)
 
     def refresh(self) -> None:
@@ -147,17 +148,15 @@ class DecisionMap(QWidget):
             return
         utility, positions = thinker.decider.node, simulation.arena.agents.position
         level = simulation.arena.things.map
-        wanted, now = (
-            (simulation, thinker.row, id(level), self._asked(utility)),
-            thinker.decider.mind.state.now,
-        )
+        playing, now = self.probe.playback.playing, thinker.decider.mind.state.now
+        wanted = simulation, thinker.row, id(level), playing, self._asked(utility)
         behind = now != self._floor_time
         if (
             self._floor is None
             or wanted != self._floor_for
             or (behind and self._may_measure(self._floor))
         ):
-            self._floor = Floor.of(thinker, level, positions)
+            self._floor = Floor.of(thinker, level, positions, hurried=playing)
             self._floor_for, self._floor_time = wanted, now
         elif behind:
             self._again.start()

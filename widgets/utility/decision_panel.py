@@ -72,6 +72,7 @@ class DecisionPanel(QWidget):
             self._arrange()
 
     def showEvent(self, event: QShowEvent) -> None:
+        self._arrange()
         self._soon.start()
 
     def _arrange(self) -> None:
@@ -79,6 +80,7 @@ class DecisionPanel(QWidget):
         if wide and self.tabs.currentIndex() == WHAT_IF:
             self.tabs.setCurrentIndex(SCORES)
         self.tabs.setTabVisible(WHAT_IF, not wide)
+        self.tabs.setFixedWidth(self.tabs.sizeHint().width())  # Qt does not notice by itself.
         tab = self.tabs.currentIndex()
         if self._body.isAncestorOf(self.focusWidget() or self):
             self.tabs.setFocus()  # Hiding a page would hand the focus to whatever came next.

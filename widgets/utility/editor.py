@@ -96,6 +96,7 @@ class UtilityEditor(Editor):
         self.weight.committed.connect(self._set_weight)
         self.persona = Choice("Whose weights and curves you see and change", letters=9)
         self.persona.activated.connect(self._choose_persona)
+        self.persona.setMinimumWidth(80)
         self._revert = button(arranging.revert)
         adding = button(arranging.add_option, "Option"), consider
         option = button(arranging.mute), button(arranging.solo), self.weight

@@ -166,6 +166,8 @@ class Probe(QObject):
     def _follow_run(self, edited: bool = False) -> None:
         simulation = self.playback.simulation
         another = simulation is not self._simulation
+        if another:
+            self.thinker = None
         if another and simulation is not None:  # The record of a run outlives Stop.
             self.record, self._recorded, self.supposing = Record(), {}, False
         self._simulation, thinks = simulation, dict[int, Think]()

@@ -30,13 +30,12 @@ class Moment(NamedTuple):
 class Record:
     def __init__(self) -> None:
         self.moments: dict[int, deque[Moment]] = {}  # by row
-        self.thinks = 0
         self._inputs: dict[str, deque[float]] = {}  # by consideration
         self._wins: Counter[str] = Counter()
         self._contests = 0
 
     def add(self, think: Think, watched: int | None) -> None:
-        sheet, self.thinks = think.sheet, self.thinks + 1
+        sheet = think.sheet
         for some in sheet.found:
             for number, (raw, _) in some.readings.items():
                 key = some.option.considerations[number].id
@@ -55,7 +54,10 @@ class Record:
                 moment = Moment(
                     think.time / SECOND, dict(zip(ids, scores.tolist(), strict=True)), winner
                 )
-                self.moments.setdefault(row, deque(maxlen=THINKS_KEPT)).append(moment)
+                moments = self.moments.setdefault(row, deque(maxlen=THINKS_KEPT))
+                while moments and moments[-1].seconds >= moment.seconds:  # The run went back.
+                    moments.pop()
+                moments.append(moment)
 
     def forget_wins(self) -> None:
         self._wins, self._contests = Counter(), 0

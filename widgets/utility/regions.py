@@ -58,7 +58,7 @@ class Regions(Plot):
         self._names = [
             (*self._middle_of(region), name)
             for number, (name, _) in [*enumerate(options), (NOTHING, ("nothing", ""))]
-            if (region := winners == number).mean() > 0.012
+            if (region := winners == number).mean() > 0.004
         ]
         self.placeholder = ""
         self.viewport().update()

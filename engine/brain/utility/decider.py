@@ -28,9 +28,9 @@ class UtilityDecider(Decider):
     def __init__(self, node: Utility, compiler: Compiler, report: Report, chart: Chart) -> None:
         super().__init__(node, compiler, report, chart)
         inputs: dict[str, Input] = {}
-        self._asking = [Asking(option, compiler, inputs) for option in node.options]
-        self.has_dear_inputs = any(asking.dear for asking in self._asking)
-        self._personalities = Personalities(self.mind, self._asking)
+        self.asking = [Asking(option, compiler, inputs) for option in node.options]
+        self.has_dear_inputs = any(asking.dear for asking in self.asking)
+        self._personalities = Personalities(self.mind, self.asking)
         keys = [self.add_branch(o, o, o.work, compiler).key for o in node.options]
         self._keys = np.array([*keys, NOTHING], np.int64)
         self._cooling_until = self.field("cooling until", 0)  # the latest of all its waits
@@ -39,8 +39,8 @@ class UtilityDecider(Decider):
     def choose(self, rows: Ints) -> Verdict:
         """This changes nothing."""
         survey = Survey(rows, self.outer_targets(rows), None)
-        sheet = self._sheet(rows, [survey.candidates(asking) for asking in self._asking])
-        for asking, some in zip(self._asking, sheet.found, strict=True):
+        sheet = self._sheet(rows, [survey.candidates(asking) for asking in self.asking])
+        for asking, some in zip(self.asking, sheet.found, strict=True):
             _read(survey, asking, some, asking.cheap)
             for number, reading in some.readings.items():
                 sheet.weigh(some, number, reading)
@@ -70,7 +70,7 @@ class UtilityDecider(Decider):
         """Every input, dear or not, as if the agents stood `at`; for `what_if` to score."""
         survey, found = Survey(rows, self.outer_targets(rows), at), []
         with self._unrecorded():
-            for asking in self._asking:
+            for asking in self.asking:
                 found.append(survey.candidates(asking))
                 _read(survey, asking, found[-1], asking.cheap + asking.dear)
         return found
@@ -141,13 +141,13 @@ class UtilityDecider(Decider):
         """Finish each agent's favourites first; then those whose bound can still match them."""
         score, rank = sheet.score, sheet.rank
         waiting = np.zeros(len(score), np.bool_)
-        for asking, some in zip(self._asking, sheet.found, strict=True):
+        for asking, some in zip(self.asking, sheet.found, strict=True):
             if asking.dear:
                 waiting[some.span] = score[some.span] > 0
                 some.unfinished = waiting[some.span]
 
         def finish(wanted: Bools) -> None:
-            for asking, some in zip(self._asking, sheet.found, strict=True):
+            for asking, some in zip(self.asking, sheet.found, strict=True):
                 for number in asking.dear:
                     (live,) = (wanted[some.span] & (score[some.span] > 0)).nonzero()
                     if len(live):

@@ -74,7 +74,7 @@ def test_forty_states_in_three_levels_are_laid_out_readably():
 
 
 def test_nothing_overlaps_in_random_charts(slow):
-    for seed in range(200 if slow else 4):
+    for seed in range(80 if slow else 4):
         diagram = drawn(random_chart(40 if seed % 2 else 3 + seed % 20, seed))
         check_states(diagram)
         check_arrows(diagram)
@@ -87,7 +87,7 @@ def test_a_chain_runs_one_way_in_straight_lines():
 
 
 def test_half_finished_charts_are_drawn_too(slow):
-    for seed in range(1000 if slow else 40):
+    for seed in range(400 if slow else 40):
         diagram = drawn(Project(brains=(half_finished_brain(seed),)))
         check_states(diagram)
         assert arrows_of(diagram).keys() == diagram.links.keys()

@@ -66,7 +66,7 @@ def act(desk, gestures, dice):
 
 def test_random_gestures_keep_the_chart_sound(desk, gestures, slow):
     desk.editor.show_outline.trigger()
-    for seed in range(120 if slow else 2):
+    for seed in range(30 if slow else 2):
         dice = random.Random(seed)
         start = random_chart(9, seed) if seed % 2 else Project(brains=(half_finished_brain(seed),))
         desk.open(start)

@@ -192,6 +192,18 @@ def test_the_floor_shows_what_would_win_on_each_spot(opened, gestures, playback)
     assert area(0) == pytest.approx(np.pi * 9, rel=0.08)
 
 
+@pytest.mark.parametrize("outline", [((0, 0), (50, 50), (50, 50.001)), ((0, 0), (1, 1))])
+def test_a_floor_with_next_to_no_room(opened, playback, outline):
+    go = option(
+        "go", consider("path_distance(target)", 10, 0), targets="ring(2)", condition="light > 0"
+    )
+    editor = opened(insert(project_with(go), "map", "floors", Floor(outline=outline)))
+    playback.step()
+    show_tab(editor, MAP)
+    choose(editor.decision.map.over, "floor")
+    assert editor.decision.map.regions.winners.size > 1000
+
+
 def test_scores_over_time_with_the_winner_as_a_band(opened, playback):
     editor = opened(needs(period=0.1))
     show_tab(editor, OVER_TIME)
@@ -246,6 +258,15 @@ def test_every_view_outlives_what_it_shows(opened, playback, document, size):
     theme.apply(LIGHT)
     playback.step()
     assert editor.outline.winner == "eat"
+
+
+def test_every_tab_is_in_reach_after_narrowing(opened):
+    editor = opened(needs(), (1100, 700))
+    show_tab(editor, MAP)
+    editor.resize(480, 480)
+    show_tab(editor, OVER_TIME)
+    tabs = editor.decision.tabs
+    assert all(tabs.rect().contains(tabs.tabRect(tab)) for tab in range(4))
 
 
 def test_opening_the_editor_does_not_load_numba():
