@@ -8,14 +8,21 @@ from .arena.activities import (
     face,
     flee,
     follow_route,
+    items,
     look_around,
+    make_noise,
     move_to,
+    search,
+    use,
     wait,
     wander,
 )
-from .arena.functions import body, places, senses
+from .arena.functions import body, objects, places, senses, stats
 from .brain import functions
 
-_ACTIVITIES = (follow_route, move_to, chase, flee, wander, face, look_around, wait, doors)
+_MOVING = (follow_route, move_to, chase, flee, wander, search)
+_STANDING = (face, look_around, wait, make_noise)
+_HANDLING = (use, items, doors)
+_FUNCTIONS = (senses, places, body, stats, objects, functions)
 
-CATALOGUE = Catalogue(declared_in(*_ACTIVITIES, senses, places, body, functions, events))
+CATALOGUE = Catalogue(declared_in(*_MOVING, *_STANDING, *_HANDLING, *_FUNCTIONS, events))

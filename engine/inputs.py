@@ -1,9 +1,28 @@
-"""Inputs: every way in which a run is changed from outside. A snapshot and these replay it."""
+"""Inputs: every way in which a run is changed from outside. A snapshot and these replay it.
+
+Each changes every world that is still running. Agents are given by id, and angles in degrees.
+"""
 
 from dataclasses import dataclass
 
+import numpy as np
+
 from ..model.project import Project
+from .arena import population
+from .arena.arena import Arena
+from .arena.doors import set_door
+from .arena.find_paths import replan
+from .arena.hearing import make_noises
+from .arena.move import free_from_walls
+from .arena.player import possess
+from .arena.state import DOOR_STATES
+from .arena.vectors import DEGREE
+from .arrays import Ints
 from .brain.events import Event
+from .brain.inspection import BrainView
+from .brain.values import FAR, NOBODY
+
+Point = tuple[float, float]
 
 
 @dataclass(frozen=True)
@@ -20,7 +39,7 @@ class SendEvent:
 @dataclass(frozen=True)
 class SetVariable:
     agent: int
-    variable: str  # its id
+    variable: str  # its id, or a stat's
     value: str  # an expression
 
 
@@ -30,4 +49,103 @@ class SetDoor:
     state: str  # "open", "closed" or "locked"
 
 
-Input = Edit | SendEvent | SetVariable | SetDoor
+@dataclass(frozen=True)
+class Possess:
+    agent: int  # NOBODY lets go
+
+
+@dataclass(frozen=True)
+class Drive:
+    """The possessed agent's controls, until they next change."""
+
+    direction: Point  # of length 1 for its top speed
+    aim: float | None = None  # None looks the way that it walks
+
+
+@dataclass(frozen=True)
+class WalkTo:
+    """Send the possessed agent somewhere by the shortest path."""
+
+    point: Point
+
+
+@dataclass(frozen=True)
+class MakeNoise:
+    point: Point
+    loudness: float = 10.0
+
+
+@dataclass(frozen=True)
+class MoveAgent:
+    agent: int
+    point: Point
+
+
+@dataclass(frozen=True)
+class Spawn:
+    archetype: str  # its id
+    point: Point
+
+
+@dataclass(frozen=True)
+class Remove:
+    agent: int
+
+
+Play = (
+    SendEvent
+    | SetVariable
+    | SetDoor
+    | Possess
+    | Drive
+    | WalkTo
+    | MakeNoise
+    | MoveAgent
+    | Spawn
+    | Remove
+)
+Input = Edit | Play
+
+
+def carry_out(arena: Arena, play: Play) -> None:
+    agents, (worlds,) = arena.agents, (~arena.worlds.finished).nonzero()
+    rows: Ints = np.flatnonzero(arena.live & (agents.id == getattr(play, "agent", NOBODY)))
+    played = agents.possessed & arena.live
+    match play:
+        case SendEvent():
+            for row in rows.tolist():
+                arena.brains.tell(row, play.event)
+        case SetVariable():
+            for view in filter(None, (BrainView.of(arena.brains, row) for row in rows.tolist())):
+                view.set_variable(play.variable, play.value)
+        case SetDoor():
+            set_door(arena, worlds, play.door, DOOR_STATES.index(play.state))
+        case Possess():
+            possess(arena, rows)
+        case Drive():
+            agents.drive[played] = play.direction
+            agents.drive_aim[played] = FAR if play.aim is None else play.aim * DEGREE
+            if any(play.direction):
+                agents.drive_to[played] = FAR
+        case WalkTo():
+            agents.drive_to[played] = play.point
+        case MakeNoise():
+            points, loudness = (
+                np.tile(play.point, (len(worlds), 1)),
+                np.full(len(worlds), play.loudness),
+            )
+            make_noises(arena, worlds, points, loudness, np.full(len(worlds), NOBODY))
+        case MoveAgent():
+            agents.position[rows], agents.velocity[rows] = play.point, 0
+            free_from_walls(arena, rows)
+            replan(arena, rows)
+        case Spawn():
+            rows = population.add(arena, [""])
+            population.number(arena, rows, "")
+            population.put(arena, rows, np.array(play.point))
+            agents.archetype[rows] = play.archetype
+            population.muster(arena)
+        case Remove():
+            population.remove(arena, rows)
+            agents.dismissed[rows] = True
+            population.muster(arena)

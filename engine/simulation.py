@@ -8,26 +8,27 @@ import numpy as np
 
 from ..model.archetypes import body_of
 from ..model.geometry import layout_of
-from ..model.maps import Map
 from ..model.project import Project
 from ..model.scenarios import Scenario
+from ..model.wording import name_of
 from .arena import population
 from .arena.act import act
-from .arena.arena import Arena
+from .arena.arena import Arena, map_of
 from .arena.find_paths import find_paths, replan
 from .arena.move import free_from_walls, move
-from .arena.resolve import end_runs, resolve, set_door
+from .arena.outcomes import end_runs, measure, reopen
+from .arena.resolve import resolve
 from .arena.sense import sense
-from .arena.state import DOOR_STATES, ArenaState
+from .arena.state import ArenaState
 from .arena.steer import steer
-from .brain.casting import Role
 from .brain.inspection import BrainView
 from .brain.mind import MindState
 from .catalogue import CATALOGUE
 from .clock import SECOND
-from .inputs import Edit, Input, SendEvent, SetDoor, SetVariable
+from .inputs import Edit, Input, carry_out
 from .journal import Journal
 from .navigation.navigator import navigator_for
+from .schedule import follow_schedule
 
 PHASES: tuple[Callable[[Arena], None], ...] = (
     sense,
@@ -39,8 +40,10 @@ PHASES: tuple[Callable[[Arena], None], ...] = (
     steer,
     move,
     resolve,
+    measure,
+    end_runs,
+    follow_schedule,
 )
-_OPEN_PLANE = Map(id="open-plane", name="Open plane")
 
 
 @dataclass(frozen=True)
@@ -65,16 +68,27 @@ class Simulation:
     def __init__(
         self, project: Project, scenario: str | None = None, seed: int | Sequence[int] = 0
     ) -> None:
-        self.project, self.scenario = project, project.scenario(scenario)
-        self.seeds = tuple(map(int, np.array(seed, object).ravel()))
-        if not self.seeds:
+        seeds = tuple(map(int, np.array(seed, object).ravel()))
+        if not seeds:
             raise ValueError("a simulation needs at least one seed")
-        self.arena = Arena(
-            CATALOGUE, _map_of(project, self.scenario), self.scenario.rate, self.seeds
-        )
+        self.arena = Arena(CATALOGUE, project, project.scenario(scenario), seeds)
         self.inputs: list[tuple[int, Input]] = []  # each with the tick after which it came
-        self._roles: list[Role] = []
-        self._stage(project, self.scenario, afresh=True)
+        self.arena.props.follow_scenario()
+        population.follow_scenario(self.arena)
+        population.muster(self.arena)
+        follow_schedule(self.arena)
+
+    @property
+    def project(self) -> Project:
+        return self.arena.project
+
+    @property
+    def scenario(self) -> Scenario:
+        return self.arena.scenario
+
+    @property
+    def seeds(self) -> tuple[int, ...]:
+        return tuple(self.arena.seeds)
 
     @property
     def tick(self) -> int:
@@ -92,7 +106,7 @@ class Simulation:
 
     @property
     def finished(self) -> bool:
-        """Whether every world has reached the scenario's time limit."""
+        """Whether every world has met one of the scenario's endings, or its time limit."""
         return bool(self.arena.worlds.finished.all())
 
     @property
@@ -118,25 +132,50 @@ class Simulation:
     def restore(self, snapshot: Snapshot) -> None:
         """Go back to a snapshot, with the project as it was then."""
         arena = self.arena
-        self.project, self.scenario = snapshot.project, snapshot.scenario
-        self.seeds = arena.seeds = snapshot.seeds
-        self.inputs, arena.rate = list(snapshot.inputs), snapshot.rate
-        arena.state = snapshot.arena.copy()
-        self._refresh()
-        self._roles = population.roles(arena, self.project, self.scenario)
-        arena.brains.restore(snapshot.minds.copy(), self.project, self._roles)
+        arena.project, arena.scenario, arena.seeds = (
+            snapshot.project,
+            snapshot.scenario,
+            snapshot.seeds,
+        )
+        self.inputs, arena.rate, arena.state = (
+            list(snapshot.inputs),
+            snapshot.rate,
+            snapshot.arena.copy(),
+        )
+        arena.roles = population.roles(arena)
+        arena.brains.restore(snapshot.minds.copy(), arena.project, arena.roles)
+        arena.refresh()
 
     def digest(self, world: int = 0) -> str:
         """A hash of one world's whole state."""
-        arena, digest = self.arena, hashlib.sha256(f"{self.tick} {self.seeds[world]}".encode())
-        world %= len(self.seeds)
+        state, world = self.arena.state, range(len(self.seeds))[world]
+        objects = np.flatnonzero((state.objects.world == world) & state.objects.alive)
+        noises = [noise[1:] for noise in state.noises if noise.world == world]
+        digest = hashlib.sha256(ascii((self.ticks_of(world), self.seeds[world], noises)).encode())
         for part in (
-            *arena.worlds.contents(np.array([world])),
-            *arena.agents.contents(np.flatnonzero(arena.agents.world == world)),
-            *arena.brains.contents(world),
+            *state.worlds.contents(np.array([world])),
+            *state.agents.contents(np.flatnonzero(state.agents.world == world)),
+            *state.objects.contents(objects[np.argsort(state.objects.id[objects])]),
+            *self.arena.brains.contents(world),
         ):
             digest.update(part)
         return digest.hexdigest()
+
+    def ticks_of(self, world: int = 0) -> int:
+        """How many ticks one world has run; it stops counting when it finishes."""
+        worlds = self.arena.worlds
+        return int(worlds.ended_at[world]) if worlds.finished[world] else self.tick
+
+    def ended_by(self, world: int = 0) -> str | None:
+        """The name of what finished a world, if anything has."""
+        worlds = self.arena.worlds
+        if not worlds.finished[world]:
+            return None
+        return (
+            name_of(self.project, worlds.ended_by[world])
+            if worlds.ended_by[world]
+            else "Time limit"
+        )
 
     def edit(self, project: Project) -> None:
         """Go on under an edited project. Agents keep their places, and their states if they can."""
@@ -149,18 +188,10 @@ class Simulation:
 
     def apply(self, change: Input) -> None:
         """Change every world between two ticks, and note it in `inputs`."""
-        match change:
-            case Edit(project):
-                self._stage(project, self._scenario_in(project), afresh=False)
-            case SetDoor(door, state):
-                set_door(self.arena, np.arange(len(self.seeds)), door, DOOR_STATES.index(state))
-            case SendEvent(agent, event):
-                for row in self._rows_of(agent):
-                    self.arena.brains.tell(row, event)
-            case SetVariable(agent, variable, value):
-                for row in self._rows_of(agent):
-                    if view := BrainView.of(self.arena.brains, row):
-                        view.set_variable(variable, value)
+        if isinstance(change, Edit):
+            self._take_edit(change.project)
+        else:
+            carry_out(self.arena, change)
         self.inputs.append((self.tick, change))
 
     def row_of(self, agent: int, world: int = 0) -> int | None:
@@ -174,7 +205,7 @@ class Simulation:
 
     def agents_with(self, brain_id: str) -> list[int]:
         """The ids of the agents that have this brain."""
-        rows = [role.rows for role in self._roles if role.brain == brain_id]
+        rows = [role.rows for role in self.arena.roles if role.brain == brain_id]
         return np.unique(self.arena.agents.id[np.concatenate(rows)]).tolist() if rows else []
 
     def agent_placed_as(self, placement_id: str) -> int | None:
@@ -182,55 +213,37 @@ class Simulation:
         ids = agents.id[(agents.placement == placement_id) & agents.alive]
         return int(ids[0]) if len(ids) else None
 
-    def _rows_of(self, agent: int) -> list[int]:
-        rows = (self.row_of(agent, world) for world in range(len(self.seeds)))
-        return [row for row in rows if row is not None and self.arena.live[row]]
-
     def _scenario_in(self, project: Project) -> Scenario:
         """A run outlives the deletion of its scenario."""
         return next((s for s in project.scenarios if s.id == self.scenario.id), self.scenario)
 
-    def _stage(self, project: Project, scenario: Scenario, afresh: bool) -> None:
-        arena, before = self.arena, self.arena.things.map
-        same_cast = (
-            scenario.agents is self.scenario.agents and project.archetypes is arena.archetypes
-        )
-        self.project, self.scenario = project, scenario
-        if afresh or not same_cast:
-            population.populate(arena, project, scenario)
-            self._roles = population.roles(arena, project, scenario)
-        shut = arena.shut
-        self._refresh()
-        end_runs(arena)
-        rows = np.flatnonzero(arena.agents.alive)
-        if _ground_of(arena.things.map) != _ground_of(before) or not np.array_equal(
-            shut, arena.shut
-        ):
-            free_from_walls(arena, rows)
-            replan(arena, rows)
-        elif afresh or not same_cast:
-            replan(arena, free_from_walls(arena, rows))
-        arena.brains.cast(project, self._roles)
-
-    def _refresh(self) -> None:
-        self.arena.archetypes, self.arena.time_limit = (
-            self.project.archetypes,
-            self.scenario.seconds,
-        )
-        self.arena.refresh(_map_of(self.project, self.scenario))
+    def _take_edit(self, project: Project) -> None:
+        arena, before, scenario = self.arena, self.scenario, self._scenario_in(project)
+        same_cast = scenario.agents is before.agents and scenario.groups is before.groups
+        same_cast &= project.archetypes is self.project.archetypes
+        ground = _ground_of(arena)
+        arena.project, arena.scenario = project, scenario
+        reopen(arena)
+        arena.refresh()
+        if scenario.objects is not before.objects:
+            arena.props.follow_scenario()
+        if _ground_of(arena) != ground:
+            free_from_walls(arena, np.flatnonzero(arena.live))
+            replan(arena, np.flatnonzero(arena.live))
+        if same_cast:
+            arena.brains.cast(project, arena.roles)
+        else:
+            population.follow_scenario(arena)
+            population.muster(arena)
 
 
 def prepare(project: Project, scenario: Scenario) -> None:
     """Build the scenario's navigation, which a large map takes a while for. Safe on any thread."""
-    archetypes = {agent.archetype for agent in scenario.agents}
+    archetypes = {a.archetype for a in scenario.agents} | {g.archetype for g in scenario.groups}
     radii = {body_of(project.archetypes, archetype).radius for archetype in archetypes}
-    navigator_for(_map_of(project, scenario)).prepare(radii)
+    navigator_for(map_of(project, scenario)).prepare(radii)
 
 
-def _map_of(project: Project, scenario: Scenario) -> Map:
-    return next((level for level in project.maps if level.id == scenario.map), _OPEN_PLANE)
-
-
-def _ground_of(level: Map) -> object:
+def _ground_of(arena: Arena) -> object:
     """What paths depend on. Not the navigator itself, whose identity depends on a cache."""
-    return layout_of(level), level.navigation
+    return layout_of(arena.things.map), arena.things.map.navigation, arena.shut.tolist()

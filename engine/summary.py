@@ -4,6 +4,9 @@ from typing import Any
 
 import numpy as np
 
+from .arena.outcomes import metrics_of
+from .brain.values import stat_field
+from .clock import SECOND, time_of
 from .simulation import Simulation
 
 
@@ -12,21 +15,23 @@ def summary(simulation: Simulation, world: int = 0) -> dict[str, Any]:
     rows = np.flatnonzero((agents.world == world) & agents.alive)
     return {
         "seed": simulation.seeds[world],
-        "ticks": simulation.tick,
-        "seconds": simulation.seconds,
+        "ticks": simulation.ticks_of(world),
+        "seconds": time_of(simulation.ticks_of(world), simulation.rate) / SECOND,
+        "ended_by": simulation.ended_by(world),
         "digest": simulation.digest(world),
         "metrics": {
             "travelled": float(agents.travelled[rows].sum()),
             "sightings": int(agents.sightings[rows].sum()),
             "state_changes": int(memory.steps[rows].sum()),
             "paths": int(agents.paths_found[rows].sum()),
+            **metrics_of(simulation.arena, world),
         },
         "agents": [_agent(simulation, row, world) for row in rows.tolist()],
     }
 
 
 def _agent(simulation: Simulation, row: int, world: int) -> dict[str, Any]:
-    agents = simulation.arena.agents
+    agents, memory = simulation.arena.agents, simulation.arena.brains.mind.memory
     brain = simulation.brain_of(int(agents.id[row]), world)
     return {
         "name": agents.name[row],
@@ -34,4 +39,5 @@ def _agent(simulation: Simulation, row: int, world: int) -> dict[str, Any]:
         "states": brain.state_names() if brain else [],
         "visited": brain.visited_names() if brain else [],
         "travelled": float(agents.travelled[row]),
+        "stats": {s.name: float(memory[stat_field(s.id)][row]) for s in simulation.project.stats},
     }

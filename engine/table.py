@@ -1,8 +1,8 @@
 """Tables of columns: the form that all running state takes."""
 
+import dataclasses
 import hashlib
 from collections.abc import Iterator
-import dataclasses
 from dataclasses import dataclass
 from typing import Any, Self, overload
 
@@ -116,3 +116,9 @@ def grouped(values: Column, rows: Ints) -> Iterator[tuple[Any, Ints]]:
 def boxed(value: object) -> Column:
     """`value` ready to be put in many rows of a column; numpy would take a tuple apart."""
     return Field("", value).blank(1)
+
+
+def runs_of(counts: Ints) -> tuple[Ints, Ints]:
+    """For runs of these lengths, each element's run and its place in it."""
+    run = np.repeat(np.arange(len(counts)), counts)
+    return run, np.arange(len(run)) - (np.cumsum(counts) - counts)[run]

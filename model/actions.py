@@ -8,7 +8,7 @@ from .base import HIDDEN, Code, Node, Ref, Type, Unit, When
 
 
 class Assign(Node):
-    """Set a variable."""
+    """Set a variable or a stat."""
 
     kind: Annotated[Literal["assign"], HIDDEN] = "assign"
     variable: Annotated[str, Ref("Variable", required=True)] = Field(
@@ -47,15 +47,15 @@ class Send(Message):
     """Send an event, now or later. Others get it on the next tick."""
 
     kind: Annotated[Literal["send"], HIDDEN] = "send"
-    to: Literal["self", "agent", "team", "nearby"] = Field(
-        default="self", description="Who gets it."
+    to: Literal["self", "agent", "team", "nearby", "earshot"] = Field(
+        default="self", description="Who gets it. Earshot goes round walls, as a shout does."
     )
     agent: Annotated[str, Code(Type.ENTITY, required=True), When("to", ("agent",))] = Field(
         default="", description="The agent that gets it."
     )
-    radius: Annotated[str, Code(Type.NUMBER, required=True), Unit("m"), When("to", ("nearby",))] = (
-        Field(default="10", description="Everybody else within this distance gets it.")
-    )
+    radius: Annotated[
+        str, Code(Type.NUMBER, required=True), Unit("m"), When("to", ("nearby", "earshot"))
+    ] = Field(default="10", description="Everybody else within this distance gets it.")
     delay: Annotated[str, Code(Type.NUMBER), Unit("s")] = Field(
         default="", description="How long until it is sent."
     )

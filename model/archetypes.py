@@ -52,11 +52,50 @@ class Archetype(Named):
     sight_angle: Annotated[float | None, Unit("°")] = Field(
         default=None, ge=0, le=360, description="The whole width of its view cone."
     )
+    lose_range: Annotated[float | None, Unit("m")] = Field(
+        default=None, ge=0, le=1e6, description="Whoever is in view stays so up to this distance."
+    )
+    peripheral_range: Annotated[float | None, Unit("m")] = Field(
+        default=None, ge=0, le=1e6, description="How far it sees from the corner of its eye."
+    )
+    peripheral_angle: Annotated[float | None, Unit("°")] = Field(
+        default=None, ge=0, le=360, description="The whole width of that second, weaker cone."
+    )
+    dark_sight: Annotated[float | None, Unit("×")] = Field(
+        default=None,
+        ge=0,
+        le=1,
+        description="The share of its range at which it sees into darkness.",
+    )
     sight_period: Annotated[float | None, Unit("s")] = Field(
         default=None, ge=0, le=1e6, title="Look every", description="Time between looks."
     )
     memory: Annotated[float | None, Unit("s")] = Field(
         default=None, ge=0, le=1e9, description="How long it remembers where it last saw someone."
+    )
+    suspicion_rise: Annotated[float | None, Unit("/s")] = Field(
+        default=None,
+        ge=0,
+        le=1e6,
+        description="How fast its meter, from 0 to 1, fills for someone near and fully lit.",
+    )
+    suspicion_decay: Annotated[float | None, Unit("/s")] = Field(
+        default=None,
+        ge=0,
+        le=1e6,
+        description="How fast the meter empties for someone out of view.",
+    )
+    hearing: Annotated[float | None, Unit("×")] = Field(
+        default=None, ge=0, le=1e3, description="Multiplies how far it hears a noise. 0 is deaf."
+    )
+    footsteps: Annotated[float | None, Unit("m")] = Field(
+        default=None,
+        ge=0,
+        le=1e6,
+        description="How far enemies hear it at top speed; at half of that, a quarter as far.",
+    )
+    carries: Annotated[int | None, Unit("items")] = Field(
+        default=None, ge=0, le=10**6, description="How many things it can carry."
     )
     overrides: Annotated[tuple[Override, ...], HIDDEN] = ()
 
@@ -74,8 +113,17 @@ class Body:
     turn_rate: float = 360.0
     sight_range: float = 10.0
     sight_angle: float = 100.0
+    lose_range: float = 0.0
+    peripheral_range: float = 0.0
+    peripheral_angle: float = 200.0
+    dark_sight: float = 0.2
     sight_period: float = 0.1
     memory: float = 30.0
+    suspicion_rise: float = 2.0
+    suspicion_decay: float = 0.2
+    hearing: float = 1.0
+    footsteps: float = 0.0
+    carries: int = 3
     overrides: tuple[Override, ...] = ()
 
 

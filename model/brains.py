@@ -6,6 +6,7 @@ from pydantic import Field
 
 from .base import HIDDEN, Code, Named, Paragraph, Scalar, Type
 from .charts import Note, State
+from .stats import Stat
 
 
 class Variable(Named):
@@ -35,6 +36,9 @@ class Parameter(Named):
         if isinstance(self.value, bool):
             return Type.YES_NO
         return Type.TEXT if isinstance(self.value, str) else Type.NUMBER
+
+
+Value = Variable | Parameter | Stat  # what an expression can mention by name
 
 
 class Brain(Named):

@@ -56,6 +56,7 @@ class ActivityKind:
     lanes: tuple[Lane, ...]
     help: str
     run: Callable[..., Any] = field(compare=False, repr=False)
+    claims: bool = False  # It may hold a claim, which must go when it ends in any way.
 
     @property
     def label(self) -> str:
@@ -91,10 +92,10 @@ def function(
 
 
 def activity(
-    *params: Param, lanes: tuple[Lane, ...] = ()
+    *params: Param, lanes: tuple[Lane, ...] = (), claims: bool = False
 ) -> Callable[[Callable[..., Any]], ActivityKind]:
     """Declare an activity, with its name and help taken from the Python function."""
-    return lambda run: ActivityKind(run.__name__, params, lanes, _help_of(run), run)
+    return lambda run: ActivityKind(run.__name__, params, lanes, _help_of(run), run, claims)
 
 
 def _help_of(run: Callable[..., Any]) -> str:

@@ -8,8 +8,9 @@ from .base import Named, Node, Ref, marked
 from .brains import Brain
 from .charts import State, Transition
 from .maps import Map
+from .objects import Use
 from .project import Project
-from .scenarios import Agent, Scenario
+from .scenarios import Scenario
 from .tree import enclosing, every, find, index
 from .work import Consideration, Enter
 
@@ -18,7 +19,7 @@ def choices(project: Project, node: Node, field: str) -> Sequence[Named]:
     brain = enclosing(project, node.id, Brain)
     match node, field:
         case Assign(), "variable" if brain:
-            return brain.variables
+            return (*brain.variables, *project.stats)
         case Transition(), "targets" if brain:
             return list(brain.chart.walk())[1:]
         case State() as state, "initial":
@@ -33,9 +34,11 @@ def choices(project: Project, node: Node, field: str) -> Sequence[Named]:
         case Archetype(), "parent":
             others = project.archetypes
             return [a for a in others if all(b.id != node.id for b in lineage(others, a.id))]
-        case Agent(), "route" if scenario := enclosing(project, node.id, Scenario):
-            level = find(project, scenario.map, Map)
-            return level.routes if level else ()
+        case _, "route" | "zone" | "door" if scenario := enclosing(project, node.id, Scenario):
+            on_its_map: Sequence[Named] = getattr(find(project, scenario.map, Map), f"{field}s", ())
+            return on_its_map
+        case Use(), "takes" | "gives":
+            return [kind for kind in project.object_types if kind.pickup == "carried"]
     wanted = marked(type(node), Ref)[field].to
     top = (*project.maps, *project.brains, *project.archetypes, *project.scenarios)
     if wanted in ("Map", "Brain", "Archetype", "Scenario"):

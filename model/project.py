@@ -10,7 +10,9 @@ from .brains import Brain
 from .charts import State
 from .errors import ProjectError
 from .maps import Map
+from .objects import ObjectType
 from .scenarios import Scenario
+from .stats import Stat
 
 
 class Project(Named):
@@ -18,6 +20,8 @@ class Project(Named):
     maps: Annotated[tuple[Map, ...], HIDDEN] = ()
     brains: Annotated[tuple[Brain, ...], HIDDEN] = ()
     archetypes: tuple[Archetype, ...] = ()
+    stats: tuple[Stat, ...] = ()
+    object_types: tuple[ObjectType, ...] = ()
     scenarios: tuple[Scenario, ...] = ()
 
     def scenario(self, wanted: str | None = None) -> Scenario:

@@ -1,53 +1,59 @@
 """Renaming things, and finding where they are used."""
 
 from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 
 from .base import Named, Node
-from .brains import Brain, Parameter, Variable
+from .brains import Brain, Parameter, Value, Variable
 from .catalogue import Catalogue
 from .charts import State, Transition, done_event
 from .edits import change, referred_to, replace, rewrite
 from .expressions.tokens import Token, as_name, quote, tokenize, unquote
 from .project import Project
-from .slots import slots
+from .slots import brain_for, slots, values_in
+from .stats import Stat
 from .tree import enclosing, every, get, walk
 
 
 def rename(project: Project, node_id: str, name: str, catalogue: Catalogue) -> Project:
     """Rename a node, and rewrite the expressions that mention it. Raises ValueError on a clash."""
     node = get(project, node_id, Named)
-    reach = _reach(project, node)
-    taken = {other.name for other in every(reach, Named) if _shares_names(node, other)}
-    is_value = isinstance(node, Variable | Parameter)
+    taken = {other.name for other in _namesakes(project, node)}
+    is_value = isinstance(node, Value)
     if is_value:
         name = as_name(name.strip())
         if name != node.name and name in taken:
-            raise ValueError(f"This brain already has something called '{name}'.")
+            raise ValueError(f"A variable, a parameter or a stat already has the name '{name}'.")
     if name == node.name:
         return project
     # With a namesake left behind, the expressions still mean that one.
-    if node.name not in taken:
+    if is_value or node.name not in taken:
 
         def reword(text: str) -> str:
             if is_value and name in catalogue.functions:  # The new name would hide the function.
-                text = _substitute(text, list(_bare_names(text, name)), f"{name}()")
-            mentions = list(_mentions(text, node, catalogue))
-            return _substitute(text, mentions, name if is_value else quote(name))
+                text = _substitute(text, _bare_names(text, name), lambda token: f"{name}()")
+            mentions = _mentions(text, node, catalogue)
+            return _substitute(text, mentions, lambda t: quote(name) if t.kind == "text" else name)
 
-        project = replace(project, reworded(project, reach, reword, catalogue))
-        if isinstance(node, State):
-            project = _rename_done_event(project, reach.id, node, name)
+        reaches = partial(_can_mention, project, node)
+        project = replace(project, reworded(project, project, reword, catalogue, reaches))
+        if isinstance(node, State) and (brain := enclosing(project, node_id, Brain)):
+            project = _rename_done_event(project, brain.id, node, name)
     return change(project, node_id, name=name)
 
 
 def reworded(
-    project: Project, root: Node, reword: Callable[[str], str], catalogue: Catalogue
+    project: Project,
+    root: Node,
+    reword: Callable[[str], str],
+    catalogue: Catalogue,
+    wherever: Callable[[Node], bool] = lambda node: True,
 ) -> Node:
     """`root` with every expression inside it passed through `reword`."""
 
     def convert(node: Node) -> Node:
         for position, slot in enumerate(slots(project, node, catalogue)):
-            if (text := reword(slot.text)) != slot.text:
+            if (text := reword(slot.text)) != slot.text and wherever(node):
                 node = slots(project, node, catalogue)[position].filled(text)
         return node
 
@@ -58,7 +64,7 @@ def usages(project: Project, node_ids: str | Iterable[str], catalogue: Catalogue
     """The nodes elsewhere that refer to these or to something in them, by id or by name."""
     ids = [node_ids] if isinstance(node_ids, str) else node_ids
     inside = {part.id: part for one in ids for part in walk(get(project, one, Node))}
-    nameable = {"Variable", "Parameter"}
+    nameable = {"Variable", "Parameter", "Stat"}
     nameable |= {p.names for function in catalogue.functions.values() for p in function.params}
     by_name: dict[str, list[Named]] = {}
     for part in inside.values():
@@ -67,8 +73,7 @@ def usages(project: Project, node_ids: str | Iterable[str], catalogue: Catalogue
 
     def uses(user: Node) -> bool:
         return any(one in inside for one in referred_to(user)) or any(
-            _reach(project, named) in (project, _reach(project, user))
-            and any(_mentions(slot.text, named, catalogue))
+            _can_mention(project, named, user) and any(_mentions(slot.text, named, catalogue))
             for slot in (slots(project, user, catalogue) if by_name else ())
             for token in tokenize(slot.text)
             for named in by_name.get(
@@ -79,14 +84,20 @@ def usages(project: Project, node_ids: str | Iterable[str], catalogue: Catalogue
     return [user for user in walk(project) if user.id not in inside and uses(user)]
 
 
-def _reach(project: Project, node: Node) -> Node:
-    """The part of the project whose expressions can mention `node`."""
-    return (None if isinstance(node, Brain) else enclosing(project, node.id, Brain)) or project
+def _can_mention(project: Project, named: Named, user: Node) -> bool:
+    """Whether, in the user's expressions, the name would mean this node."""
+    brain, owner = brain_for(project, user.id), enclosing(project, named.id, Brain)
+    if isinstance(named, Value):
+        return values_in(project, brain).get(named.name) is named
+    return owner is None or brain is None or brain is owner
 
 
-def _shares_names(node: Named, other: Node) -> bool:
-    kinds = (Variable, Parameter) if isinstance(node, Variable | Parameter) else type(node)
-    return other is not node and isinstance(other, kinds)
+def _namesakes(project: Project, node: Named) -> list[Named]:
+    """The others whose names could be taken for this node's."""
+    owner = None if isinstance(node, Brain) else enclosing(project, node.id, Brain)
+    others = [*every(owner or project, Named), *project.stats]
+    kind = Value if isinstance(node, Value) else type(node)
+    return [other for other in others if other is not node and isinstance(other, kind)]
 
 
 def _mentions(text: str, node: Named, catalogue: Catalogue) -> Iterator[Token]:
@@ -97,7 +108,10 @@ def _mentions(text: str, node: Named, catalogue: Catalogue) -> Iterator[Token]:
     calls: list[tuple[str, int]] = []  # each open bracket's function, and the argument reached
     tokens = tokenize(text)
     for at, token in enumerate(tokens):
-        if token.text == "(":
+        if isinstance(node, Stat) and token.kind == "name" and token.text == node.name:
+            if [after.text for after in tokens[at + 1 : at + 3]] != ["(", ")"]:  # not a function
+                yield token
+        elif token.text == "(":
             calls.append((tokens[at - 1].text, int(at > 1 and tokens[at - 2].text == ".")))
         elif calls and token.text == ")":
             calls.pop()
@@ -118,9 +132,9 @@ def _bare_names(text: str, name: str) -> Iterator[Token]:
             yield token
 
 
-def _substitute(text: str, tokens: list[Token], new: str) -> str:
-    for token in reversed(tokens):
-        text = text[: token.start] + new + text[token.end :]
+def _substitute(text: str, tokens: Iterable[Token], new: Callable[[Token], str]) -> str:
+    for token in reversed(list(tokens)):
+        text = text[: token.start] + new(token) + text[token.end :]
     return text
 
 

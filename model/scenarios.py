@@ -1,11 +1,13 @@
-"""Scenarios: agents placed on a map."""
+"""Scenarios: agents and objects on a map, what happens when, and what ends and measures a run."""
 
-from typing import Annotated
+from typing import Annotated, Literal
 
 from pydantic import Field
 
 from .archetypes import Override
-from .base import HIDDEN, Named, Paragraph, Point, Ref, Unit
+from .base import HIDDEN, Code, Coordinate, Named, Paragraph, Point, Ref, Type, Unit, When
+
+AGENT_LIMIT = 1_000_000  # in one world, over a whole run
 
 
 class Agent(Named):
@@ -27,6 +29,131 @@ class Agent(Named):
     overrides: Annotated[tuple[Override, ...], HIDDEN] = ()
 
 
+class Object(Named):
+    """An object as it stands when a run starts."""
+
+    type: Annotated[str, Ref("ObjectType", required=True)] = Field(
+        default="", description="What kind of object it is."
+    )
+    position: Annotated[Point, Unit("m")] = Field(default=(0.0, 0.0), description="Where it is.")
+    facing: Annotated[float, Unit("°")] = Field(
+        default=0.0, ge=-1e6, le=1e6, description="Turns its use points and its queue."
+    )
+
+
+class Scheduled(Named):
+    at: Annotated[float, Unit("s")] = Field(
+        default=0.0, ge=0, le=1e9, description="When it first happens."
+    )
+    every: Annotated[float, Unit("s")] = Field(
+        default=0.0, ge=0, le=1e9, description="It happens again this often. 0 is only once."
+    )
+
+
+class SpawnGroup(Scheduled):
+    """Many agents of one kind, at random places that differ by seed."""
+
+    archetype: Annotated[str, Ref("Archetype", required=True)] = Field(
+        default="", description="What kind of agent they are."
+    )
+    count: int = Field(default=5, ge=0, le=AGENT_LIMIT, description="How many appear each time.")
+    where: Literal["around a point", "in a zone", "at waypoints", "anywhere"] = Field(
+        default="around a point", description="Where they appear."
+    )
+    position: Annotated[Point, Unit("m"), When("where", ("around a point",))] = Field(
+        default=(0.0, 0.0), description="The middle of the circle."
+    )
+    radius: Annotated[float, Unit("m"), When("where", ("around a point",))] = Field(
+        default=3.0, ge=0, le=1e6, description="The size of the circle."
+    )
+    zone: Annotated[str, Ref("Zone", required=True), When("where", ("in a zone",))] = Field(
+        default="", description="They appear anywhere in it."
+    )
+    tag: Annotated[str, When("where", ("at waypoints",))] = Field(
+        default="", description="They take turns at the waypoints with this tag; empty is all."
+    )
+    route: Annotated[str, Ref("Route")] = Field(
+        default="", description="The route that Follow route takes; my_route in expressions."
+    )
+    team: str = Field(default="", description="Unset, it is the archetype's team.")
+    overrides: Annotated[tuple[Override, ...], HIDDEN] = ()
+
+
+class TimedEvent(Scheduled):
+    """Something that happens by the clock."""
+
+    does: Literal["send an event", "make a noise", "set a door"] = Field(
+        default="send an event", description="What happens."
+    )
+    event: Annotated[str, When("does", ("send an event",))] = Field(
+        default="", description="The event's name."
+    )
+    who: Annotated[str, Ref("Archetype"), When("does", ("send an event",))] = Field(
+        default="", title="To", description="Only to agents of this archetype; unset, to everybody."
+    )
+    position: Annotated[Point, Unit("m"), When("does", ("send an event", "make a noise"))] = Field(
+        default=(0.0, 0.0), description="Where it happens; receivers read it as event_point."
+    )
+    loudness: Annotated[float, Unit("m"), When("does", ("make a noise",))] = Field(
+        default=10.0, ge=0, le=1e6, description="How far the noise carries."
+    )
+    door: Annotated[str, Ref("Door", required=True), When("does", ("set a door",))] = Field(
+        default="", description="Which door."
+    )
+    state: Annotated[Literal["open", "closed", "locked"], When("does", ("set a door",))] = Field(
+        default="closed", description="What the door becomes."
+    )
+
+
+class Survey(Named):
+    """An expression that is put to agents, each in its own terms."""
+
+    who: Annotated[str, Ref("Archetype")] = Field(
+        default="",
+        description="Only agents of this archetype. Its brain's variables can then be used.",
+    )
+
+
+class Ending(Survey):
+    """A way for a run to end before its time limit."""
+
+    condition: Annotated[str, Code(Type.YES_NO, required=True)] = Field(
+        default="", description="It is checked for each agent, after every tick."
+    )
+    needs: Literal["any", "all"] = Field(
+        default="any", description="For how many it must hold. All also holds with nobody left."
+    )
+
+
+class Metric(Survey):
+    """A figure that a run reports."""
+
+    value: Annotated[str, Code(Type.NUMBER, required=True)] = Field(
+        default="", description="It is worked out for each agent. A yes counts 1, and a no 0."
+    )
+    combine: Literal["total", "mean", "lowest", "highest"] = Field(
+        default="total", title="Over agents", description="How the agents' values become one."
+    )
+    over: Literal["at the end", "mean", "lowest", "highest", "first time"] = Field(
+        default="at the end",
+        title="Over time",
+        description="First time is the second at which it is first not 0.",
+    )
+
+
+# The second, what was done, to which agent, a point, an amount and a text: one line in the file.
+Cue = tuple[
+    Annotated[float, Field(ge=0, le=1e9)], str, str, Coordinate, Coordinate, Coordinate, str
+]
+
+
+class Recording(Named):
+    """What a player did in a run, to be done again in every run."""
+
+    enabled: bool = Field(default=True, title="Plays", description="Untick to run without it.")
+    cues: Annotated[tuple[Cue, ...], HIDDEN] = ()
+
+
 class Scenario(Named):
     map: Annotated[str, Ref("Map")] = Field(
         default="", description="Where it takes place. With none, on an open plane."
@@ -41,5 +168,20 @@ class Scenario(Named):
         title="Tick rate",
         description="Steps of the simulation a second.",
     )
+    day_length: Annotated[float, Unit("s")] = Field(
+        default=240.0, ge=1, le=1e9, description="How long 24 hours of the game clock take."
+    )
+    start_hour: Annotated[float, Unit("h")] = Field(
+        default=8.0, ge=0, lt=24, description="What the game clock shows at the start."
+    )
+    night_light: float = Field(
+        default=1.0, ge=0, le=1, description="The light level at night. At 1 it never gets dark."
+    )
     agents: tuple[Agent, ...] = ()
+    groups: tuple[SpawnGroup, ...] = Field(default=(), title="Spawn groups")
+    objects: tuple[Object, ...] = ()
+    events: tuple[TimedEvent, ...] = Field(default=(), title="Timed events")
+    endings: tuple[Ending, ...] = Field(default=(), title="Ends when")
+    metrics: tuple[Metric, ...] = ()
+    recordings: tuple[Recording, ...] = ()
     note: Paragraph = Field(default="", description="What to look at, and what to try.")

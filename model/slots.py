@@ -3,8 +3,9 @@
 from dataclasses import dataclass
 
 from .actions import Assign
+from .archetypes import body_of
 from .base import Code, Named, Node, Type, Unit, mark, marked
-from .brains import Brain, Parameter, Variable
+from .brains import Brain, Value, Variable
 from .cache import latest_by_identity
 from .catalogue import Catalogue, Param
 from .charts import State
@@ -12,6 +13,8 @@ from .expressions.checker import Scope, check, check_default
 from .expressions.tokens import ExpressionError
 from .expressions.typed import Typed
 from .project import Project
+from .scenarios import Survey
+from .stats import Stat
 from .tree import ancestry, enclosing, find, index
 from .work import Activity, Option, Utility
 
@@ -74,20 +77,29 @@ def slots(project: Project, node: Node, catalogue: Catalogue) -> list[Slot]:
 
 
 def _depending_type(project: Project, node: Node) -> Type | None:
-    variable = find(project, node.variable, Variable) if isinstance(node, Assign) else node
-    return Type(variable.type) if isinstance(variable, Variable) else None
+    variable = find(project, node.variable, Node) if isinstance(node, Assign) else node
+    return Type(variable.type) if isinstance(variable, Variable | Stat) else None
 
 
 def scope_at(project: Project, node_id: str, catalogue: Catalogue) -> Scope:
-    brain = enclosing(project, node_id, Brain)
-    if brain is None:
-        return Scope(catalogue, things=_names_by_class(project), has_target=False)
-    names: dict[str, Variable | Parameter] = {}
-    for named in (*brain.variables, *brain.parameters):
-        assert isinstance(named, Variable | Parameter)
-        names.setdefault(named.name, named)
-    things = {**_names_by_class(project), "State": _state_names(brain.chart)}
-    return Scope(catalogue, names, things, any(map(_gives_target, ancestry(project, node_id))))
+    brain, things = brain_for(project, node_id), _names_by_class(project)
+    if brain:
+        things = {**things, "State": _state_names(brain.chart)}
+    has_target = any(map(_gives_target, ancestry(project, node_id)))
+    return Scope(catalogue, values_in(project, brain), things, has_target)
+
+
+def values_in(project: Project, brain: Brain | None) -> dict[str, Value]:
+    """By name, the first of each. A brain's own names hide the project's stats."""
+    own: list[Value] = [*brain.variables, *brain.parameters] if brain else []
+    return {value.name: value for value in reversed([*own, *project.stats])}
+
+
+def brain_for(project: Project, node_id: str) -> Brain | None:
+    """The brain whose variables and states the node's expressions can mention."""
+    if survey := find(project, node_id, Survey):
+        return find(project, body_of(project.archetypes, survey.who).brain, Brain)
+    return enclosing(project, node_id, Brain)
 
 
 @latest_by_identity
@@ -103,7 +115,8 @@ def _gives_target(node: Node) -> bool:
 
 @latest_by_identity
 def _names_by_class(project: Project) -> dict[str, set[str]]:
-    names: dict[str, set[str]] = {kind: set() for kind in ("Waypoint", "Route", "Zone", "Door")}
+    kinds = ("Waypoint", "Route", "Zone", "Door", "Stat", "ObjectType", "Use")
+    names: dict[str, set[str]] = {kind: set() for kind in kinds}
     for node, _, _ in index(project).values():
         if isinstance(node, Named):
             names.setdefault(type(node).__name__, set()).add(node.name)

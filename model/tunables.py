@@ -28,6 +28,11 @@ def overridable(brain: Brain) -> Iterator[str]:
             yield from (f"{node.id}.curve.{s}" for s in _CURVE_SETTINGS if node.curve.applies(s))
 
 
+def overridable_stats(project: Project) -> Iterator[str]:
+    """The paths that an agent may override, whatever its brain."""
+    return (f"{stat.id}.{field}" for stat in project.stats for field in ("start", "high", "rate"))
+
+
 def value_at(project: Project, path: str) -> Any:
     """Raises KeyError if the path leads nowhere."""
     node_id, *fields = path.split(".")

@@ -9,13 +9,19 @@ from .brains import Brain
 from .charts import Note, State, Transition
 from .maps import Route, Stop
 from .project import Project
+from .scenarios import Ending, Metric, Object, SpawnGroup, TimedEvent
+from .stats import Effect
 from .tree import ancestry, find, index
 from .work import Activity, Consideration, Enter, Outcome, Rule, Rules, Sequence, Utility
 
 
 def kind_of(node: Node | type[Node]) -> str:
     """What sort of thing it is, in lower case."""
-    name = (node if isinstance(node, type) else type(node)).__name__
+    return in_words((node if isinstance(node, type) else type(node)).__name__)
+
+
+def in_words(name: str) -> str:
+    """The name of a class of node, as a designer says it."""
     return {"Stop": "route waypoint", "Utility": "utility decider", "Rules": "rule list"}.get(
         name, re.sub(r"(?<!^)(?=[A-Z])", " ", name).lower()
     )
@@ -82,6 +88,18 @@ def label(project: Project, node: Node) -> str:
             return f"Cancel {node.label}"
         case Log():
             return f"Log {node.message} {node.value}".strip()
+        case Effect():
+            amount = f"{name_of(project, node.stat)} {node.amount:+g}"
+            return amount + ("/s" if node.when == "per second" else "")
+        case Object():
+            return name_of(project, node.type)
+        case SpawnGroup():
+            return f"{node.count} × {name_of(project, node.archetype)}"
+        case TimedEvent():
+            what = node.event if node.applies("event") and node.event else node.does
+            return f"At {node.at:g} s: {what}"
+        case Ending(condition=text) | Metric(value=text) if text:
+            return text
         case If():
             return f"If {node.condition}"
     place = index(project).get(node.id)

@@ -1,13 +1,21 @@
 """The act phase: each running activity takes a step, over all its agents at once."""
 
+import numpy as np
+
 from .arena import Arena
+from .player import drive
 from .task import Task, fresh_field
 
 
 def act(arena: Arena) -> None:
     agents = arena.agents
     agents.going[arena.live] = agents.aiming[arena.live] = False
+    played = agents.possessed & arena.live
+    if is_played := played.any():
+        drive(arena, np.flatnonzero(played))
     for job, rows in arena.brains.jobs():
+        if is_played and not len(rows := rows[~played[rows]]):
+            continue
         if job.kind is None:  # Unknown, or with a broken argument; the problems say which.
             job.finish(rows, False)
             continue

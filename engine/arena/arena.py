@@ -5,32 +5,49 @@ from typing import Any
 
 import numpy as np
 
-from ...model.archetypes import Archetype
+from ...model.archetypes import lineage
 from ...model.catalogue import Catalogue
 from ...model.maps import Map
+from ...model.project import Project
+from ...model.scenarios import Scenario
 from ..arrays import Bools, Floats, Ints
 from ..brain.brains import Brains
-from ..brain.values import FAR, FIRST_SPOT, FIRST_THING, NOBODY, points_of_spots
+from ..brain.casting import Role
+from ..brain.events import Audience
+from ..brain.outside import Outside
+from ..brain.values import FAR, FIRST_OBJECT, FIRST_SPOT, FIRST_THING, NOBODY, points_of_spots
 from ..brain.workers import Job
 from ..clock import time_of
 from ..navigation.navigator import navigator_for
 from ..table import grouped
-from .state import DOOR_STATES, NO_PLAN, OPEN, Agents, ArenaState, Worlds, door_field
+from .claims import release
+from .hearing import listeners
+from .props import Props
+from .state import DOOR_STATES, NO_PLAN, OPEN, Agents, ArenaState, Noise, Worlds, door_field
 from .task import fresh_field
 from .things import Things
 from .vectors import lengths
 
+_OPEN_PLANE = Map(id="open-plane", name="Open plane")
+
+
+def map_of(project: Project, scenario: Scenario) -> Map:
+    return next((level for level in project.maps if level.id == scenario.map), _OPEN_PLANE)
+
 
 class Arena:
-    def __init__(self, catalogue: Catalogue, level: Map, rate: int, seeds: Sequence[int]) -> None:
-        self.catalogue, self.rate, self.seeds = catalogue, rate, seeds
-        self.time_limit = 0.0
-        self.archetypes: Sequence[Archetype] = ()
+    def __init__(
+        self, catalogue: Catalogue, project: Project, scenario: Scenario, seeds: Sequence[int]
+    ) -> None:
+        self.catalogue, self.project, self.scenario = catalogue, project, scenario
+        self.rate, self.seeds = scenario.rate, seeds
         self.state = ArenaState()
         self.worlds.add_rows(len(seeds))
         self.brains = Brains(self)
-        self.things = Things(level)
-        self.refresh(level)
+        self.roles: list[Role] = []
+        self.things = Things(map_of(project, scenario))
+        self.props = Props(self)
+        self.refresh()
 
     @property
     def agents(self) -> Agents:
@@ -44,8 +61,12 @@ class Arena:
     def now(self) -> int:
         return time_of(self.state.tick, self.rate)
 
-    def refresh(self, level: Map) -> None:
-        """Work out again all that derives from the map and the state."""
+    def refresh(self) -> None:
+        """Work out again all that derives from the project and the state."""
+        level = map_of(self.project, self.scenario)
+        self._kin: dict[str, Bools] = {}
+        self.outside = Outside(self.brains, self.project)
+        self.props.refresh()
         self.navigator = navigator_for(level)
         if level is not self.things.map:
             self.things = Things(level)
@@ -55,6 +76,10 @@ class Arena:
         (alive,) = agents.alive.nonzero()
         self.rows_by_id[agents.world[alive], agents.id[alive]] = alive
         self.live: Bools = agents.alive & ~worlds.finished[agents.world]
+        self.refresh_doors()
+
+    def refresh_doors(self) -> None:
+        worlds, level = self.worlds, self.things.map
         self.doors = np.zeros((worlds.size, len(level.doors)), np.int64)
         for number, door in enumerate(level.doors):
             set_to = worlds[door_field(door.id)]
@@ -85,7 +110,7 @@ class Arena:
         """Where agents think that entities are: other agents where they were last seen."""
         agents, fixed = self.agents, entities >= FIRST_THING
         if fixed.all():
-            return self.fixed_positions(entities)
+            return self.fixed_positions(rows, entities)
         is_self = entities == agents.id[rows]
         if is_self.all():
             return agents.position[rows]
@@ -93,14 +118,28 @@ class Arena:
         points = np.where(has[:, None], agents.seen_where[rows, place], FAR)
         points[is_self] = agents.position[rows[is_self]]
         if fixed.any():
-            points[fixed] = self.fixed_positions(entities[fixed])
+            points[fixed] = self.fixed_positions(rows[fixed], entities[fixed])
         return points
 
-    def fixed_positions(self, entities: Ints) -> Floats:
+    def fixed_positions(self, rows: Ints, entities: Ints) -> Floats:
+        """Where things, objects and spots are, which everybody knows."""
         points = self.things.positions(entities)
-        if (is_spot := entities >= FIRST_SPOT).any():
+        if entities.max(initial=0) >= FIRST_OBJECT:
+            is_spot = entities >= FIRST_SPOT
             points[is_spot] = points_of_spots(entities[is_spot])
+            objects = self.props.rows_of(self.agents.world[rows], entities)
+            points[objects >= 0] = self.state.objects.position[objects[objects >= 0]]
         return points
+
+    def of_archetype(self, archetype_id: str) -> Bools:
+        """Which agents are of this archetype or of one based on it; with "", all of them."""
+        if not archetype_id:
+            return np.ones(self.agents.size, np.bool_)
+        if archetype_id not in self._kin:
+            family = self.project.archetypes
+            kin = {a.id for a in family if any(b.id == archetype_id for b in lineage(family, a.id))}
+            self._kin[archetype_id] = np.array([one in kin for one in self.agents.archetype], bool)
+        return self._kin[archetype_id]
 
     def door_states(self, rows: Ints, doors: Ints) -> Ints:
         """In each agent's world; -1 for what is not a door."""
@@ -113,21 +152,29 @@ class Arena:
         self.agents[fresh_field(job)][rows] = True
 
     def stop(self, job: Job, rows: Ints) -> None:
+        if job.kind and job.kind.claims:
+            release(self, rows)
         if job.kind and "legs" in job.kind.lanes:
             self.agents.plan[rows], self.agents.asked_at[rows] = NO_PLAN, -1
             self.agents.going[rows] = False
 
-    def within(self, row: int, radius: float) -> Ints:
+    def within(self, row: int, audience: Audience) -> Ints:
         agents = self.agents
+        x, y = agents.position[row].tolist()
+        if audience.kind == "earshot":
+            voice = Noise(int(agents.world[row]), (x, y), audience.radius, kind="voice")
+            return listeners(self, [voice])[1]
         rows = self.rows_by_id[agents.world[row]]
         rows = rows[rows >= 0]
-        near: Ints = rows[lengths(agents.position[rows] - agents.position[row]) <= radius]
+        near: Ints = rows[lengths(agents.position[rows] - (x, y)) <= audience.radius]
         return near
 
     def describe(self, entity: int) -> str:
         if entity >= FIRST_SPOT:
             x, y = points_of_spots(np.array([entity]))[0]
             return f"({x:.1f}, {y:.1f})"
+        if entity >= FIRST_OBJECT:
+            return self.props.describe(entity)
         if entity >= FIRST_THING:
             item = self.things.items.get(entity)
             return (item.name or type(item).__name__) if item else "something deleted"

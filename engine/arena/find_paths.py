@@ -6,6 +6,7 @@ from itertools import pairwise
 import numpy as np
 
 from ..arrays import Bools, Floats, Ints
+from ..brain.values import FAR
 from ..navigation.paths import DEFERRED, FOUND
 from .arena import Arena
 from .legs import CLOSE_ENOUGH
@@ -77,6 +78,7 @@ def _follow(arena: Arena) -> None:
     if not len(rows):
         return
     unsure = rows[(agents.id[rows] + arena.state.tick) % _RECHECK_TICKS == 0]
+    unsure = unsure[agents.goal[unsure, 0] != FAR]  # A player steers without a path.
     rows = rows[agents.beyond[rows] > 0]
     while len(rows):  # A fast agent passes several corners of a rounded wall in one tick.
         gaps = lengths(agents.corner[rows] - agents.position[rows])

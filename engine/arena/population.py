@@ -1,74 +1,145 @@
-"""Making the agents match the scenario: at the start of a run, and after each live edit."""
+"""Bringing agents into a run and taking them out, and keeping them true to an edited project."""
 
-from collections.abc import Iterator
+from collections.abc import Sequence
 from functools import cache
 
 import numpy as np
 
 from ...model.archetypes import Body, Override, body_of
-from ...model.project import Project
-from ...model.scenarios import Agent, Scenario
-from ..arrays import Ints
+from ...model.scenarios import Agent, SpawnGroup
+from ..arrays import Floats, Ints
 from ..brain.casting import Role
 from ..brain.values import NOBODY, thing
 from ..clock import microseconds
-from ..table import key_of
+from ..table import Field, key_of
 from .arena import Arena
-from .vectors import DEGREE
+from .claims import release
+from .find_paths import replan
+from .move import free_from_walls
+from .vectors import DEGREE, lengths
+
+_AS_THEY_ARE = (
+    *("radius", "acceleration", "carries", "hearing", "footsteps"),
+    *("sight_range", "lose_range", "peripheral_range", "dark_sight"),
+    *("suspicion_rise", "suspicion_decay"),
+)
 
 
-def populate(arena: Arena, project: Project, scenario: Scenario) -> None:
-    """Add and remove agents, and give each its body. Those already running stay where they are."""
-    agents, placed = arena.agents, {agent.id for agent in scenario.agents}
-    agents.alive[:] &= np.array([one in placed for one in agents.placement], np.bool_)
-    present = set(agents.placement[agents.alive])
-    _spawn(arena, [agent for agent in scenario.agents if agent.id not in present])
-    names = {archetype.id: archetype.name for archetype in project.archetypes}
-    for agent, body, rows in _placements(arena, project, scenario):
-        number = agents.id[rows[0]] + 1
-        agents.name[rows] = agent.name or f"{names.get(agent.archetype, 'Agent')} {number}"
-        agents.archetype[rows], agents.team[rows] = agent.archetype, key_of(agent.team or body.team)
-        agents.route[rows] = thing(agent.route) if agent.route else NOBODY
-        agents.radius[rows], agents.top_speed[rows] = body.radius, body.speed
-        agents.acceleration[rows] = body.acceleration
-        agents.turn_rate[rows] = body.turn_rate * DEGREE
-        agents.sight_range[rows] = body.sight_range
-        agents.half_angle[rows] = body.sight_angle / 2 * DEGREE
-        agents.sight_period[rows] = microseconds(body.sight_period)
-        agents.memory_span[rows] = microseconds(body.memory)
+def follow_scenario(arena: Arena) -> None:
+    """Add the agents that have been placed, and remove those whose origin has been deleted.
+
+    Those already running stay where they are. `muster` must follow.
+    """
+    agents, origins = arena.agents, _origins(arena)
+    deleted = np.array([one not in origins for one in agents.origin], np.bool_) & (
+        agents.origin != ""
+    )
+    remove(arena, np.flatnonzero(deleted & agents.alive))
+    present = set(agents.origin[agents.alive | agents.dismissed])
+    if placed := [agent for agent in arena.scenario.agents if agent.id not in present]:
+        rows = add(arena, [agent.id for agent in placed])
+        agents.placement[rows] = agents.origin[rows]
+        put(arena, rows, np.array([agent.position for agent in placed]))
+        agents.facing[rows] = [agent.facing * DEGREE for agent in placed]
 
 
-def roles(arena: Arena, project: Project, scenario: Scenario) -> list[Role]:
+def add(arena: Arena, origins: Sequence[str]) -> Ints:
+    """New rows: one line for each world that is still running, and one column for each origin."""
+    agents, (running,) = arena.agents, (~arena.worlds.finished).nonzero()
+    worlds = np.repeat(running, len(origins))
+    ids = arena.worlds.next_id[worlds] + np.tile(np.arange(len(origins)), len(running))
+    arena.worlds.next_id[running] += len(origins)
+    arena.brains.add(worlds, ids, arena.seeds)
+    rows = agents.add_rows(len(worlds))
+    agents.world[rows], agents.id[rows], agents.looked_at[rows] = worlds, ids, arena.now
+    rows = rows.reshape(len(running), len(origins))
+    agents.origin[rows] = np.array(origins, object)
+    return rows
+
+
+def number(arena: Arena, rows: Ints, origin: str) -> Ints:
+    """Tell apart the new agents of one origin, so that a recording can name them."""
+    so_far = arena.worlds[Field(f"spawned by {origin}", 0)]
+    numbers = so_far.max() + np.arange(rows.shape[1])
+    so_far[~arena.worlds.finished] += len(numbers)
+    arena.agents.placement[rows] = np.array([f"{origin}#{n}" for n in numbers.tolist()], object)
+    return np.asarray(numbers)
+
+
+def put(arena: Arena, rows: Ints, points: Floats) -> None:
+    arena.agents.position[rows] = arena.agents.home[rows] = points
+
+
+def remove(arena: Arena, rows: Ints) -> None:
+    """`muster` must follow."""
+    release(arena, rows)
+    arena.agents.alive[rows] = arena.agents.possessed[rows] = False
+
+
+def muster(arena: Arena) -> None:
+    """Give every agent its body, a place where it fits, and its brain."""
+    agents, origins = arena.agents, _origins(arena)
+    names = {archetype.id: archetype.name for archetype in arena.project.archetypes}
+    for origin, archetype, body, rows in _kinds(arena, origins):
+        agents.archetype[rows], agents.team[rows] = archetype, key_of(_team(origin, body))
+        agents.route[rows] = thing(origin.route) if origin and origin.route else NOBODY
+        _embody(arena, rows, body)
+        if isinstance(origin, Agent) and origin.name:
+            agents.name[rows] = origin.name
+        else:
+            stem = (origin and origin.name) or names.get(archetype, "Agent")
+            agents.name[rows] = [f"{stem} {number + 1}" for number in agents.id[rows].tolist()]
+    arena.refresh()
+    rows = np.flatnonzero(arena.live)
+    before = agents.position[rows]
+    replan(arena, free_from_walls(arena, rows))
+    buried = lengths(agents.position[rows] - before) > 1.5 * agents.radius[rows] + 1e-6
+    for row in rows[buried].tolist():
+        if isinstance(origin := origins.get(agents.origin[row]), Agent):
+            message = "It stood inside a wall or off the floor, and has been moved out."
+            arena.brains.mind.state.journal.fault(arena.now, np.array([row]), origin.id, message)
+    arena.roles = roles(arena)
+    arena.brains.cast(arena.project, arena.roles)
+
+
+def roles(arena: Arena) -> list[Role]:
     groups: dict[tuple[str, str, tuple[Override, ...]], list[Ints]] = {}
-    for agent, body, rows in _placements(arena, project, scenario):
-        overrides = (*body.overrides, *agent.overrides)
-        groups.setdefault((body.brain, agent.team or body.team, overrides), []).append(rows)
+    for origin, _, body, rows in _kinds(arena, _origins(arena)):
+        overrides = (*body.overrides, *(origin.overrides if origin else ()))
+        groups.setdefault((body.brain, _team(origin, body), overrides), []).append(rows)
     return [Role(np.sort(np.concatenate(rows)), *role) for role, rows in groups.items()]
 
 
-def _placements(
-    arena: Arena, project: Project, scenario: Scenario
-) -> Iterator[tuple[Agent, Body, Ints]]:
-    """Each of the scenario's agents, with its body and its row in each world."""
-    rows: dict[str, list[int]] = {}
-    for row in np.flatnonzero(arena.agents.alive).tolist():
-        rows.setdefault(arena.agents.placement[row], []).append(row)
-    body = cache(lambda archetype: body_of(project.archetypes, archetype))
-    for agent in scenario.agents:
-        yield agent, body(agent.archetype), np.array(rows[agent.id])
+def _origins(arena: Arena) -> dict[str, Agent | SpawnGroup]:
+    origins: list[Agent | SpawnGroup] = [*arena.scenario.agents, *arena.scenario.groups]
+    return {origin.id: origin for origin in origins}
 
 
-def _spawn(arena: Arena, placed: list[Agent]) -> None:
-    if not placed:
-        return
-    agents, count = arena.agents, len(placed)
-    worlds = np.repeat(np.arange(arena.worlds.size), count)
-    which = np.tile(np.arange(count), arena.worlds.size)
-    ids = arena.worlds.next_id[worlds] + which
-    arena.worlds.next_id[:] += count
-    arena.brains.add(worlds, ids, arena.seeds)
-    rows = agents.add_rows(len(worlds))
-    agents.world[rows], agents.id[rows] = worlds, ids
-    agents.placement[rows] = np.array([agent.id for agent in placed], object)[which]
-    agents.position[rows] = agents.home[rows] = np.array([a.position for a in placed])[which]
-    agents.facing[rows] = np.array([agent.facing * DEGREE for agent in placed])[which]
+def _team(origin: Agent | SpawnGroup | None, body: Body) -> str:
+    return (origin and origin.team) or body.team
+
+
+def _kinds(
+    arena: Arena, origins: dict[str, Agent | SpawnGroup]
+) -> list[tuple[Agent | SpawnGroup | None, str, Body, Ints]]:
+    """The living agents, grouped by origin and archetype."""
+    agents, groups = arena.agents, dict[tuple[str, str], list[int]]()
+    for row in np.flatnonzero(agents.alive).tolist():
+        origin = origins.get(agents.origin[row])
+        archetype = origin.archetype if origin else agents.archetype[row]
+        groups.setdefault((agents.origin[row], archetype), []).append(row)
+    body = cache(lambda archetype: body_of(arena.project.archetypes, archetype))
+    return [
+        (origins.get(o), kind, body(kind), np.array(rows)) for (o, kind), rows in groups.items()
+    ]
+
+
+def _embody(arena: Arena, rows: Ints, body: Body) -> None:
+    agents = arena.agents
+    for name in _AS_THEY_ARE:
+        getattr(agents, name)[rows] = getattr(body, name)
+    agents.top_speed[rows], agents.turn_rate[rows] = body.speed, body.turn_rate * DEGREE
+    agents.half_angle[rows] = body.sight_angle / 2 * DEGREE
+    agents.peripheral_half_angle[rows] = body.peripheral_angle / 2 * DEGREE
+    agents.sight_period[rows] = microseconds(body.sight_period)
+    agents.memory_span[rows] = microseconds(body.memory)

@@ -6,27 +6,37 @@ from ..arrays import Ints
 from ..brain.events import Event
 from ..clock import next_turn
 from .arena import Arena
+from .daylight import light_at
 from .events import LOST_ALLY, LOST_ENEMY, SEEN_ALLY, SEEN_ENEMY
-from .sight import SEEN, in_cones, update_minds
+from .hearing import hear
+from .recollection import SEEN, Minds, update_minds
+from .sight import Eyes, in_cones
 
 _EVENTS = ((SEEN_ENEMY, SEEN_ALLY), (LOST_ENEMY, LOST_ALLY))
 
 
 def sense(arena: Arena) -> None:
+    look(arena)
+    hear(arena)
+
+
+def look(arena: Arena) -> None:
     a, now = arena.agents, arena.now
     lookers = np.flatnonzero(arena.live & (a.next_look <= now))
     if not len(lookers):
         return
     a.next_look[lookers] = next_turn(now, a.sight_period[lookers], a.id[lookers])
-    pairs = in_cones(lookers, a.alive, a.world, a.position, a.facing, a.sight_range, a.half_angle)
+    eyes = Eyes(*(getattr(a, name) for name in Eyes._fields))
+    light = light_at(arena, a.position)
+    pairs, strengths = in_cones(lookers, a.alive, a.world, a.id, a.position, light, eyes)
     if len(pairs):
-        eyes, others = pairs[:, 0], pairs[:, 1]
+        seers, others = pairs[:, 0], pairs[:, 1]
         clear = arena.navigator.visible(
-            a.position[eyes], a.position[others], worlds=a.world[eyes], shut=arena.shut
+            a.position[seers], a.position[others], worlds=a.world[seers], shut=arena.shut
         )
-        pairs = pairs[clear]
-    who = (arena.rows_by_id, a.world, a.id, a.team, a.position, a.memory_span)
-    changes = update_minds(lookers, pairs, now, *who, a.known, a.in_view, a.seen_at, a.seen_where)
+        pairs, strengths = pairs[clear], strengths[clear]
+    minds = Minds(*(getattr(a, name) for name in Minds._fields))
+    changes = update_minds(lookers, pairs, strengths, now, arena.rows_by_id, minds)
     if len(changes):
         _announce(arena, changes)
 

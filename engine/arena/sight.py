@@ -1,13 +1,29 @@
-"""The inner loops of seeing: who is in whose cone, and what each agent then has in mind."""
+"""The inner loop of seeing: who is in whose cones."""
 
 import math
+from typing import NamedTuple
 
 import numpy as np
 
 from ..arrays import Bools, Floats, Ints
 from ..kernel import kernel
 
-SEEN, LOST = 0, 1
+PERIPHERAL_STRENGTH = 0.5
+FARTHEST_STRENGTH = 0.2  # at the very end of a cone
+
+
+class Eyes(NamedTuple):
+    """Columns of the agents' table."""
+
+    facing: Floats
+    sight_range: Floats
+    half_angle: Floats
+    lose_range: Floats
+    peripheral_range: Floats
+    peripheral_half_angle: Floats
+    dark_sight: Floats
+    known: Ints
+    in_view: Bools
 
 
 @kernel
@@ -16,124 +32,77 @@ def _bucket(world: int, column: int, row: int, mask: int) -> int:
 
 
 @kernel
-def in_cones(
-    lookers: Ints,
-    alive: Bools,
-    world: Ints,
-    position: Floats,
-    facing: Floats,
-    reach: Floats,
-    half_angle: Floats,
-) -> Ints:
-    """Pairs of a looker and an agent in its cone, as rows, in the order of the lookers."""
-    side, mask = max(reach[lookers].max(), 1e-3), 15
-    while mask < 2 * len(alive):
-        mask = 2 * mask + 1
-    cells = np.floor(position / side).astype(np.int64)
-    first, following = np.full(mask + 1, -1), np.empty(len(alive), np.int64)
-    for other in range(len(alive)):
-        if alive[other]:
-            bucket = _bucket(world[other], cells[other, 0], cells[other, 1], mask)
-            first[bucket], following[other] = other, first[bucket]
-    pairs, count = np.empty((64, 2), np.int64), 0
-    for me in lookers:
-        if len(pairs) < count + len(alive):
-            pairs = np.concatenate((pairs, np.empty((count + len(alive), 2), np.int64)))
-        ahead_x, ahead_y, least = math.cos(facing[me]), math.sin(facing[me]), -2.0
-        if half_angle[me] < math.pi:
-            least = math.cos(half_angle[me])
-        for near in range(9 if reach[me] > 0 else 0):
-            column, row = cells[me, 0] + near % 3 - 1, cells[me, 1] + near // 3 - 1
-            other = first[_bucket(world[me], column, row, mask)]
-            while other >= 0:
-                here = cells[other, 0] == column and cells[other, 1] == row
-                if here and world[other] == world[me] and other != me:
-                    x, y = (
-                        position[other, 0] - position[me, 0],
-                        position[other, 1] - position[me, 1],
-                    )
-                    distance = math.sqrt(x * x + y * y)
-                    if distance <= reach[me] and x * ahead_x + y * ahead_y >= least * distance:
-                        pairs[count, 0], pairs[count, 1] = me, other
-                        count += 1
-                other = following[other]
-    return pairs[:count]
+def _least_cosine(half_angle: float) -> float:
+    return math.cos(half_angle) if half_angle < math.pi else -2.0
 
 
 @kernel
-def update_minds(
+def in_cones(
     lookers: Ints,
-    pairs: Ints,
-    now: int,
-    rows_by_id: Ints,
+    present: Bools,
     world: Ints,
     ids: Ints,
-    team: Ints,
     position: Floats,
-    span: Ints,
-    known: Ints,
-    in_view: Bools,
-    seen_at: Ints,
-    seen_where: Floats,
-) -> Ints:
-    """Merge what the lookers see into what they remember.
-
-    Returns what changed, as rows of: the looker, SEEN or LOST, the other's id, 1 for an ally.
-    With too many to keep, those in view come first, then enemies, then the nearest or latest.
-    """
-    places = known.shape[1]
-    changes, changed = np.empty((len(pairs) + places * len(lookers), 4), np.int64), 0
-    most = places + len(ids)
-    who, when, where = np.empty(most, np.int64), np.empty(most, np.int64), np.empty((most, 2))
-    was, sees, allied = np.empty(most, np.bool_), np.empty(most, np.bool_), np.empty(most, np.bool_)
-    pair = 0
+    light: Floats,
+    eyes: Eyes,
+) -> tuple[Ints, Floats]:
+    """Pairs of a looker and an agent in its cones, in the order of the lookers; and how plainly
+    each would be seen, from 0 to 1. Agents are found through a hash of grid cells."""
+    (
+        facing,
+        sight_range,
+        half_angle,
+        lose_range,
+        side_range,
+        side_angle,
+        dark_sight,
+        known,
+        in_view,
+    ) = eyes
+    side, mask = 1e-3, 15
     for me in lookers:
-        old = 0
-        while old < places and known[me, old] >= 0:
-            row = rows_by_id[world[me], known[me, old]]
-            who[old], when[old], was[old] = known[me, old], seen_at[me, old], in_view[me, old]
-            where[old, 0], where[old, 1] = seen_where[me, old, 0], seen_where[me, old, 1]
-            sees[old], allied[old] = False, row >= 0 and team[row] == team[me]
-            if row < 0:
-                when[old] = -(2**61)  # Removed from the run, so forgotten at once.
-            old += 1
-        count = old
-        while pair < len(pairs) and pairs[pair, 0] == me:
-            other, at = pairs[pair, 1], 0
-            while at < old and who[at] != ids[other]:
-                at += 1
-            if at == old:
-                at, count = count, count + 1
-                who[at], was[at], allied[at] = ids[other], False, team[other] == team[me]
-            sees[at], when[at] = True, now
-            where[at, 0], where[at, 1] = position[other, 0], position[other, 1]
-            pair += 1
-        if count == 0:
-            continue
-        order = np.argsort(who[:count])
-        keep = sees[order] | (now - when[order] <= span[me])
-        if keep.sum() > places:
-            x, y = where[order, 0] - position[me, 0], where[order, 1] - position[me, 1]
-            gap = np.where(sees[order], np.sqrt(x * x + y * y), (now - when[order]) / 1e6)
-            cost = gap / (1 + gap) + allied[order] + 2 * ~sees[order] + 4 * ~keep
-            for _ in range(count - places):
-                worst = count - 1 - np.argmax(cost[::-1])
-                keep[worst], cost[worst] = False, -1.0
-        place = 0
-        for n in range(count):
-            at = order[n]
-            if (keep[n] and sees[at]) != was[at]:
-                changes[changed, 0], changes[changed, 1] = me, LOST if was[at] else SEEN
-                changes[changed, 2], changes[changed, 3] = who[at], allied[at]
-                changed += 1
-            if keep[n]:
-                known[me, place], in_view[me, place], seen_at[me, place] = (
-                    who[at],
-                    sees[at],
-                    when[at],
-                )
-                seen_where[me, place, 0], seen_where[me, place, 1] = where[at, 0], where[at, 1]
-                place += 1
-        for unused in range(place, old):
-            known[me, unused], in_view[me, unused] = -1, False
-    return changes[:changed]
+        side = max(side, sight_range[me], lose_range[me], side_range[me])
+    while mask < 2 * len(present):
+        mask = 2 * mask + 1
+    cells = np.floor(position / side).astype(np.int64)
+    first, following = np.full(mask + 1, -1), np.empty(len(present), np.int64)
+    for other in range(len(present)):
+        if present[other]:
+            bucket = _bucket(world[other], cells[other, 0], cells[other, 1], mask)
+            first[bucket], following[other] = other, first[bucket]
+    pairs, strengths, count = np.empty((0, 2), np.int64), np.empty(0), 0
+    for me in lookers:
+        if len(pairs) < count + len(present):
+            pairs = np.concatenate((pairs, np.empty((count + 2 * len(present), 2), np.int64)))
+            strengths = np.concatenate((strengths, np.empty(count + 2 * len(present))))
+        ahead_x, ahead_y = math.cos(facing[me]), math.sin(facing[me])
+        front, sideways = _least_cosine(half_angle[me]), _least_cosine(side_angle[me])
+        keeps = max(sight_range[me], lose_range[me]) if sight_range[me] > 0 else 0.0
+        for near in range(9 if max(keeps, side_range[me]) > 0 else 0):
+            column, row = cells[me, 0] + near % 3 - 1, cells[me, 1] + near // 3 - 1
+            link = first[_bucket(world[me], column, row, mask)]
+            while link >= 0:
+                other, link = link, following[link]
+                here = cells[other, 0] == column and cells[other, 1] == row
+                if not here or world[other] != world[me] or other == me:
+                    continue
+                x, y = position[other, 0] - position[me, 0], position[other, 1] - position[me, 1]
+                distance, forward = math.sqrt(x * x + y * y), x * ahead_x + y * ahead_y
+                lit, strength = dark_sight[me] + (1 - dark_sight[me]) * light[other], 0.0
+                if forward >= front * distance and distance < keeps * lit:
+                    gains = distance < sight_range[me] * lit
+                    for place in range(0 if gains else known.shape[1]):
+                        gains |= known[me, place] == ids[other] and in_view[me, place]
+                    if gains:
+                        strength = 1 - (1 - FARTHEST_STRENGTH) * distance / (keeps * lit)
+                if (
+                    strength == 0
+                    and forward >= sideways * distance
+                    and distance < side_range[me] * lit
+                ):
+                    strength = 1 - (1 - FARTHEST_STRENGTH) * distance / (side_range[me] * lit)
+                    strength *= PERIPHERAL_STRENGTH
+                if strength > 0:
+                    pairs[count, 0], pairs[count, 1], strengths[count] = me, other, strength * lit
+                    count += 1
+    return pairs[:count], strengths[:count]

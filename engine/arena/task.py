@@ -69,7 +69,7 @@ class Task:
             column[starting.rows] = starting[argument]
         return column[self.rows]
 
-    def draw(self, number: int) -> Floats:
+    def draw(self, number: Ints | int) -> Floats:
         return self.job.mind.draw(self.rows, key_of(self.job.id), number)
 
     def go(
@@ -80,21 +80,7 @@ class Task:
         brake: Bools | bool = True,
     ) -> Progress:
         """Walk towards the goals during this tick, at the activity's `speed`."""
-        from .legs import head_for  # numba
-
-        a, size = self.arena.agents, len(self.rows)
-        within = np.maximum(within, np.zeros(size))
-        a.or_nearest[self.rows] = or_nearest
-        a.stop_short[self.rows] = np.where(brake, within, -1.0)
-        wishes = (
-            self.rows,
-            np.ascontiguousarray(goals),
-            self["speed"],
-            within,
-            self.arena.state.tick,
-        )
-        body = a.position, a.top_speed, a.going, a.pace
-        return Progress(*head_for(*wishes, *body, a.plan, a.goal, a.asked_at, a.corner, a.beyond))
+        return walk(self.arena, self.rows, goals, self["speed"], within, or_nearest, brake)
 
     def look(self, angles: Floats) -> None:
         """Turn towards these angles during this tick, whichever way the legs go."""
@@ -106,3 +92,21 @@ class Task:
         if outcome.any():
             self.job.finish(self.rows[outcome > 1], True)
             self.job.finish(self.rows[outcome == 1], False)
+
+
+def walk(
+    arena: "Arena",
+    rows: Ints,
+    goals: Floats,
+    speeds: Floats,
+    within: Floats | float,
+    or_nearest: Bools | bool,
+    brake: Bools | bool,
+) -> Progress:
+    from .legs import head_for  # numba
+
+    a, within = arena.agents, np.maximum(within, np.zeros(len(rows)))
+    a.or_nearest[rows], a.stop_short[rows] = or_nearest, np.where(brake, within, -1.0)
+    wishes = rows, np.ascontiguousarray(goals), speeds, within, arena.state.tick
+    body = a.position, a.top_speed, a.going, a.pace
+    return Progress(*head_for(*wishes, *body, a.plan, a.goal, a.asked_at, a.corner, a.beyond))

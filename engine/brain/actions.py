@@ -7,14 +7,16 @@ from typing import Any
 import numpy as np
 
 from ...model.actions import Action, Assign, Cancel, If, Log, Raise, Send
-from ...model.base import Type
+from ...model.base import Node, Type
 from ...model.brains import Variable
+from ...model.stats import Stat
 from ...model.tree import find
 from ..arrays import Ints
 from ..clock import microseconds
 from .compiler import Compiled, Compiler
 from .events import Audience, Event, Pending, post, withdraw
 from .mind import Letter, Mind, TeamWrite
+from .stats import set_stat
 from .structure import Place
 from .values import NOBODY, is_known, limited, number_as_text
 
@@ -32,7 +34,10 @@ def run_all(runs: list[Run], rows: Ints) -> None:
             run(rows)
 
 
-def assign(mind: Mind, place: Place, variable: Variable, rows: Ints, values: Any) -> None:
+def assign(mind: Mind, place: Place, variable: Variable | Stat, rows: Ints, values: Any) -> None:
+    if isinstance(variable, Stat):
+        set_stat(mind, variable, rows, values)
+        return
     field = place.field_of(variable)
     if variable.type in (Type.NUMBER, Type.POINT):
         values = limited(values)
@@ -50,7 +55,10 @@ def _compile(action: Action, compiler: Compiler, raised: Raised) -> Run | None:
     if not parts.sound:
         return None
     match action:
-        case Assign() if variable := find(compiler.project, action.variable, Variable):
+        case Assign():
+            variable = find(compiler.project, action.variable, Node)
+            if not isinstance(variable, Variable | Stat):
+                return None
             return lambda rows: assign(mind, compiler.place, variable, rows, parts["value"](rows))
         case Raise():
             return lambda rows: _raise(raised, rows, _events(mind, action.event, parts, rows))

@@ -13,6 +13,7 @@ from .events import Audience, Event, Pending, post, withdraw
 from .host import Host
 from .interpreter import Interpreter
 from .mind import Letter, Mind, MindState
+from .stats import start_stats
 from .workers import Job
 
 SEED_MODULUS = 2**52
@@ -57,6 +58,7 @@ class Brains:
                 memory.drop(before.structure.active)
         self.interpreters, memory.brain[:] = new, has
         casting.tune(mind, project, roles)
+        start_stats(mind, project.stats)
         for role in roles:
             if interpreter := new.get(key_of(role.brain)):
                 casting.set_parameters(mind, interpreter.program, role)
@@ -81,7 +83,7 @@ class Brains:
         """Give an agent an event, for when its chart next steps."""
         memory = self.mind.memory
         interpreter = self.interpreter_of(row)
-        if interpreter and not memory.halted[row]:
+        if interpreter and not (memory.halted[row] or memory.paused[row]):
             if interpreter.program.listeners(event.name):
                 post(memory, row, Pending(self.mind.state.now, event))
             memory.woken[row] = True
@@ -89,7 +91,8 @@ class Brains:
     def deliver(self) -> None:
         """Hand over the last tick's events and team writes, in order of their senders' ids."""
         state, memory = self.mind.state, self.mind.memory
-        outbox, state.outbox = state.outbox, []
+        outbox = [item for item in state.outbox if not memory.paused[item.row]]
+        state.outbox = [item for item in state.outbox if memory.paused[item.row]]
         for item in sorted(outbox, key=lambda item: memory.id[item.row]):
             if isinstance(item, Letter):
                 rows = self._audience(item.row, item.audience)
@@ -109,7 +112,7 @@ class Brains:
         for interpreter in self.interpreters.values():
             for decider in interpreter.program.deciders:
                 decider.think(awake)
-        self.mind.memory.woken[:] = False
+        self.mind.memory.woken[awake] = False
 
     def jobs(self) -> Iterator[tuple[Job, Ints]]:
         """The running activities. One that follows another in a sequence comes in the same pass."""
@@ -162,6 +165,6 @@ class Brains:
         if audience.kind == "team":
             rows = np.flatnonzero(self._teammates(row))
         else:
-            rows = self.mind.host.within(row, audience.radius)
+            rows = self.mind.host.within(row, audience)
         others: Ints = rows[rows != row]
         return others

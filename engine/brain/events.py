@@ -20,7 +20,7 @@ class Event(NamedTuple):
 
 
 class Audience(NamedTuple):
-    """Who gets an event: one "agent", the rest of the "team", or those "nearby"."""
+    """Who gets an event: one "agent", the rest of the "team", those "nearby" or in "earshot"."""
 
     kind: str
     agent: int = NOBODY

@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING, Protocol
 
 from ...model.catalogue import Catalogue
 from ..arrays import Ints
+from .events import Audience
 
 if TYPE_CHECKING:
     from .workers import Job
@@ -23,8 +24,8 @@ class Host(Protocol):
     def stop(self, job: "Job", rows: Ints) -> None:
         """These agents' activity has ended or been cancelled."""
 
-    def within(self, row: int, radius: float) -> Ints:
-        """The agents that an event sent from this one reaches."""
+    def within(self, row: int, audience: Audience) -> Ints:
+        """The agents that an event reaches, sent by this one to those "nearby" or in "earshot"."""
 
     def describe(self, entity: int) -> str:
         """An entity's name."""

@@ -14,6 +14,8 @@ from .decider import Decider
 from .evaluation import Expression
 from .frame import Site
 from .interpreter import Interpreter
+from .stats import set_stat
+from .values import stat_field
 from .workers import RUNNING, Job
 
 
@@ -82,6 +84,15 @@ class BrainView:
                 found.append(Watched(own_id, setting.node.name, setting.type, text))
         return found
 
+    def stats(self) -> list[Watched]:
+        found = []
+        for stat in self.interpreter.program.stats:
+            value = self.mind.memory[stat_field(stat.id)][self.row : self.row + 1]
+            found.append(
+                Watched(stat.id, stat.name, stat.type, *in_words(self.mind, stat.type, value))
+            )
+        return found
+
     def jobs(self) -> list[Job]:
         """The activities that are running."""
         return [job for job in self.interpreter.program.jobs if self._runs(job)]
@@ -110,7 +121,10 @@ class BrainView:
         return Expression(self.mind, Site(self.brain.id, 0, root, None), tree)(np.array([self.row]))
 
     def set_variable(self, variable_id: str, source: str) -> None:
-        """Raises ExpressionError. In a simulation, use its inputs, so that this is recorded."""
+        """Or a stat. Raises ExpressionError. In a simulation use its inputs, which are logged."""
+        for stat in self.interpreter.program.stats:
+            if stat.id == variable_id:
+                set_stat(self.mind, stat, np.array([self.row]), self.evaluate(source, stat.type))
         for setting in self.interpreter.program.settings:
             node = setting.node
             if isinstance(node, Variable) and setting.place.prefix + node.id == variable_id:

@@ -23,7 +23,7 @@ class Memory(Table):
     seed = Field("seed", 0)
     brain = Field("brain", 0)  # the key of its id; 0 is none
     team = Field("team", 0)
-    paused = Field("paused", False)  # its world has finished
+    paused = Field("paused", False, hashed=False)  # its world has finished
     halted = Field("halted", False)  # its chart has finished, or ran in circles
     woken = Field("woken", False)  # an event asks its deciders to think now
     clock = Field("clock", 0)  # the due time of the event in hand, else the present
@@ -63,7 +63,9 @@ class Mind:
         self.host = host
         self.state = MindState()
         self.overridden: dict[str, Floats] = {}  # by tunable path, where any agent overrides it
-        self.other_curves: dict[str, list[tuple[Ints, Curve]]] = {}  # by path: rows, and their curve
+        self.other_curves: dict[
+            str, list[tuple[Ints, Curve]]
+        ] = {}  # by path: rows, and their curve
 
     @property
     def memory(self) -> Memory:

@@ -10,6 +10,7 @@ from ...model.brains import Brain, Parameter, Variable
 from ...model.charts import event_matches
 from ...model.expressions.checker import Scope
 from ...model.project import Project
+from ...model.slots import values_in
 from ..arrays import Ints
 from ..clock import microseconds
 from ..table import Field, key_of
@@ -149,11 +150,7 @@ class Program:
         scopes: dict[str, Scope] = {}
         for place in self.structure.places:
             if place.brain.id not in scopes:
-                values: list[Variable | Parameter] = [
-                    *place.brain.variables,
-                    *place.brain.parameters,
-                ]
-                names = {value.name: value for value in reversed(values)}
+                names = values_in(project, place.brain)
                 scopes[place.brain.id] = Scope(mind.host.catalogue, names)
             parent = self.behaviours[place.parent] if place.parent else None
             target = parent.compiler.target if parent else None
@@ -166,12 +163,12 @@ class Program:
         self.deciders = [worker for worker in self.workers.values() if isinstance(worker, Decider)]
         self.settings = list(self._settings())
         self.listeners = cache(self._listeners)
-        self._sources = self._brains_used(project)
+        self.stats, self._sources = project.stats, self._brains_used(project)
 
     def fits(self, project: Project) -> bool:
         """Whether compiling against this project would give the same program."""
         pairs = zip(self._sources, self._brains_used(project), strict=True)
-        return all(old is new for old, new in pairs)
+        return self.stats is project.stats and all(old is new for old, new in pairs)
 
     def _brains_used(self, project: Project) -> list[Brain | None]:
         brains = {brain.id: brain for brain in project.brains}

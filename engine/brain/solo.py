@@ -15,7 +15,7 @@ from ..clock import SECOND, microseconds
 from . import functions
 from .brains import Brains
 from .casting import Role
-from .events import NEXT_DUE, Event
+from .events import NEXT_DUE, Audience, Event
 from .frame import Frame
 from .inspection import BrainView
 from .values import NOBODY, blank
@@ -116,7 +116,7 @@ class Solo:
     def start(self, job: Job, rows: Ints) -> None: ...
     def stop(self, job: Job, rows: Ints) -> None: ...
 
-    def within(self, row: int, radius: float) -> Ints:
+    def within(self, row: int, audience: Audience) -> Ints:
         return np.array([row])
 
     def describe(self, entity: int) -> str:

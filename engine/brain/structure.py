@@ -8,12 +8,13 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
 from ...model.base import Type
-from ...model.brains import Brain, Parameter, Variable
+from ...model.brains import Brain, Value, Variable
 from ...model.charts import State, Transition
 from ...model.errors import ProjectError
 from ...model.project import Project
+from ...model.stats import Stat
 from ..table import Field
-from .values import field_for
+from .values import field_for, stat_field
 
 STATE_LIMIT = 20_000  # in one brain, with its sub-charts
 DEPTH_LIMIT = 200
@@ -62,8 +63,10 @@ class Place:
             yield place
             place = place.parent
 
-    def field_of(self, value: Variable | Parameter) -> Field:
-        """The column of a variable or a parameter that is mentioned here."""
+    def field_of(self, value: Value) -> Field:
+        """The column of a variable, a parameter or a stat that is mentioned here."""
+        if isinstance(value, Stat):
+            return stat_field(value.id)
         if isinstance(value, Variable) and value.scope == "team":
             return field_for(f"team {value.name}", Type(value.type))
         return field_for(self.prefix + value.id, Type(value.type))

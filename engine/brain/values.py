@@ -1,6 +1,7 @@
 """How the values of expressions are held: one array element, or one run of members, per row.
 
-An entity is a whole number: an agent's id, or above those a thing on the map, or a bare point.
+An entity is a whole number: an agent's id, or above those a thing on the map, an object
+or a bare point.
 """
 
 from dataclasses import dataclass
@@ -16,6 +17,7 @@ LARGEST = 1e100  # Results are kept within this, so that nothing overflows.
 FAR = 1e9  # the coordinates of nowhere, and the distance to it
 NOBODY = -1
 FIRST_THING = 2**48
+FIRST_OBJECT = 2**50
 FIRST_SPOT = 2**52
 _SPOT_SIDE = 2**26  # centimetres
 
@@ -80,6 +82,10 @@ class Sets:
 def field_for(key: str, kind: Type) -> Field:
     """A column that holds values of this type."""
     return Field(f"{key}:{kind}", *_BLANKS[kind])
+
+
+def stat_field(stat_id: str) -> Field:
+    return Field(f"stat {stat_id}", 0.0)
 
 
 def blank(kind: Type, size: int) -> Any:

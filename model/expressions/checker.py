@@ -6,10 +6,11 @@ from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
 
 from ..base import Type
-from ..brains import Parameter, Variable
+from ..brains import Value
 from ..catalogue import Catalogue, Function, Param
+from ..stats import Stat
 from .syntax import Syntax, parse
-from .tokens import YES, ExpressionError, unquote
+from .tokens import YES, ExpressionError, quote, unquote
 from .typed import Call, Constant, Operation, Read, Typed
 
 SIZE_LIMIT = 10_000  # operations; a chain of comparisons repeats its middle parts
@@ -58,7 +59,7 @@ class Scope:
     """What an expression may mention. Variables hide functions, so new functions break nothing."""
 
     catalogue: Catalogue
-    names: Mapping[str, Variable | Parameter] = field(default_factory=dict)
+    names: Mapping[str, Value] = field(default_factory=dict)
     things: Mapping[str, Collection[str]] = field(default_factory=dict)  # names by node class
     has_target: bool = True
 
@@ -125,7 +126,13 @@ class _Checker:
                 return self.operation(syntax)
             case "name" if named := self.scope.names.get(syntax.text):
                 return Read(Type(named.type), named)
+            case "call" if self.is_stat_of_another(syntax):  # target.health
+                name = Syntax("text", quote(syntax.text), syntax.start, syntax.end)
+                syntax = replace(syntax, text="stat", parts=(name, *syntax.parts))
         return self.call(syntax, self.function(syntax))
+
+    def is_stat_of_another(self, syntax: Syntax) -> bool:
+        return len(syntax.parts) == 1 and isinstance(self.scope.names.get(syntax.text), Stat)
 
     def operation(self, syntax: Syntax) -> Typed:
         operator = syntax.text

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from ..base import Scalar, Type
-from ..brains import Parameter, Variable
+from ..brains import Value
 from ..catalogue import Function
 
 
@@ -17,7 +17,7 @@ class Constant:
 @dataclass(frozen=True)
 class Read:
     type: Type
-    of: Variable | Parameter
+    of: Value
 
 
 @dataclass(frozen=True)

@@ -2,12 +2,12 @@
 
 from ..catalogue import Catalogue
 from ..project import Project
-from . import charts, expressions, maps, references, utility
+from . import charts, expressions, maps, references, scenarios, utility
 from .problem import Problem
 
 __all__ = ["Problem", "problems"]
 
-_SUBJECTS = (references, expressions, charts, utility, maps)
+_SUBJECTS = (references, expressions, charts, utility, maps, scenarios)
 
 
 def problems(project: Project, catalogue: Catalogue) -> list[Problem]:

@@ -1,8 +1,8 @@
 """Expressions that do not parse or have the wrong type, and names that they cannot use."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
-from ..brains import Brain
+from ..base import Named
 from ..catalogue import Catalogue
 from ..expressions.tokens import ExpressionError, is_name
 from ..project import Project
@@ -13,9 +13,11 @@ from .problem import Problem
 
 
 def find(project: Project, catalogue: Catalogue) -> Iterator[Problem]:
+    yield from _names(project.stats)
     for brain in project.brains:
-        yield from _names(brain)
-        for node in walk(brain):
+        yield from _names((*brain.variables, *brain.parameters), [s.name for s in project.stats])
+    for part in (*project.brains, *project.object_types, *project.scenarios):
+        for node in walk(part):
             if isinstance(node, Activity):
                 yield from _activity(node, catalogue)
             for slot in slots(project, node, catalogue):
@@ -29,9 +31,9 @@ def find(project: Project, catalogue: Catalogue) -> Iterator[Problem]:
                     yield Problem("error", node.id, message, slot.key or slot.field)
 
 
-def _names(brain: Brain) -> Iterator[Problem]:
-    seen = set()
-    for named in (*brain.variables, *brain.parameters):
+def _names(values: Iterable[Named], taken: Iterable[str] = ()) -> Iterator[Problem]:
+    seen = set(taken)
+    for named in values:
         if not is_name(named.name):
             message = "Expressions cannot use this name: keep to letters, digits and _."
             yield Problem("error", named.id, message, "name")

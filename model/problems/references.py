@@ -9,11 +9,11 @@ from ..catalogue import Catalogue
 from ..choices import choices
 from ..edits import as_ids
 from ..project import Project
-from ..scenarios import Agent
+from ..scenarios import Agent, SpawnGroup
 from ..tree import find as find_node
 from ..tree import index
-from ..tunables import overridable, value_at
-from ..wording import label
+from ..tunables import overridable, overridable_stats, value_at
+from ..wording import in_words, label
 from .problem import Problem
 
 
@@ -22,7 +22,7 @@ def find(project: Project, catalogue: Catalogue) -> Iterator[Problem]:
         for field, ref in marked(type(node), Ref).items():
             if node.applies(field):
                 yield from _reference(project, node, field, ref)
-        if isinstance(node, Archetype | Agent) and node.overrides:
+        if isinstance(node, Archetype | Agent | SpawnGroup) and node.overrides:
             yield from _overrides(project, node)
     for archetype in project.archetypes:
         if not body_of(project.archetypes, archetype.id).brain:
@@ -30,7 +30,7 @@ def find(project: Project, catalogue: Catalogue) -> Iterator[Problem]:
 
 
 def _reference(project: Project, node: Node, field: str, ref: Ref) -> Iterator[Problem]:
-    noun, ids = ref.to.lower(), list(as_ids(getattr(node, field)))
+    noun, ids = in_words(ref.to), list(as_ids(getattr(node, field)))
     if ref.required and not ids:
         yield Problem("error", node.id, f"Choose its {noun}.", field)
     allowed = {choice.id for choice in choices(project, node, field)} if ids else set()
@@ -45,10 +45,10 @@ def _reference(project: Project, node: Node, field: str, ref: Ref) -> Iterator[P
         yield Problem("error", node.id, message, field)
 
 
-def _overrides(project: Project, node: Archetype | Agent) -> Iterator[Problem]:
-    body = body_of(project.archetypes, node.archetype if isinstance(node, Agent) else node.id)
+def _overrides(project: Project, node: Archetype | Agent | SpawnGroup) -> Iterator[Problem]:
+    body = body_of(project.archetypes, node.id if isinstance(node, Archetype) else node.archetype)
     brain = find_node(project, body.brain, Brain)
-    paths = set(overridable(brain)) if brain else set()
+    paths = {*(overridable(brain) if brain else ()), *overridable_stats(project)}
     paths |= {path.removesuffix("low") + "curve" for path in paths if path.endswith(".low")}
     for override in node.overrides:
         if override.path not in paths:

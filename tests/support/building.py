@@ -66,8 +66,13 @@ def agent(x=0, y=0, archetype="hero", **fields):
     return Agent(archetype=archetype, position=(x, y), **fields)
 
 
-def project(*brains, agents=None, level=None, other=None, seconds=0, **body):
-    """The archetype "hero" has the first brain; "other", of another team, has the second if any."""
+def project(
+    *brains, agents=None, level=None, other=None, seconds=0, world=None, scene=None, **body
+):
+    """The archetype "hero" has the first brain; "other", of another team, has the second if any.
+
+    `world` has more fields of the project, and `scene` of its scenario.
+    """
     level = level or Map()
     ids = [one.id for one in brains] + ["", ""]
     archetypes = (
@@ -76,9 +81,8 @@ def project(*brains, agents=None, level=None, other=None, seconds=0, **body):
     )
     placed = [agent()] if agents is None else agents
     scenario = Scenario(id="scenario", name="Main", map=level.id, agents=placed, seconds=seconds)
-    return Project(
-        id="project", maps=[level], brains=brains, archetypes=archetypes, scenarios=[scenario]
-    )
+    parts = {"maps": [level], "brains": brains, "archetypes": archetypes, **(world or {})}
+    return Project(id="project", scenarios=[scenario.but(**(scene or {}))], **parts)
 
 
 def solo(*parts, seed=0, **fields):

@@ -8,9 +8,9 @@ from ....model.maps import Door, Route, Waypoint, Zone
 from ...arrays import Bools, Column, Floats, Ints
 from ...brain.frame import Frame
 from ...brain.values import FAR, NOBODY, Sets, blank, is_known, spots, thing
-from ...table import grouped
+from ...table import grouped, runs_of
+from ..daylight import game_hours, light_at
 from ..state import LOCKED, OPEN
-from ..things import covers
 from ..vectors import DEGREE, bearings, directions, distances, in_discs, lengths, turns
 from . import arena_of, own_positions
 
@@ -89,8 +89,7 @@ def random_point(frame: Frame, radius: Floats, around: Floats) -> Floats:
 def ring(frame: Frame, radius: Floats, around: Floats, count: Floats) -> Sets:
     """Points on a circle, as targets for an option, less those where the agent cannot stand."""
     arena, counts = arena_of(frame), (count.clip(0, RING_LIMIT) * is_known(around)).astype(np.int64)
-    owner = np.repeat(np.arange(len(frame)), counts)
-    number = np.arange(len(owner)) - (np.cumsum(counts) - counts)[owner]
+    owner, number = runs_of(counts)
     points = around[owner] + directions(2 * np.pi * number / counts[owner]) * radius[owner, None]
     members = spots(points)
     (real,) = (members != NOBODY).nonzero()
@@ -138,11 +137,20 @@ def inside(frame: Frame, zones: Ints, at: Floats) -> Bools:
 
 @function(NUMBER, _AT, group="Map")
 def light(frame: Frame, at: Floats) -> Floats:
-    """The light level, from 0 to 1: that of the darkest zone there, or else 1."""
-    level = np.ones(len(frame))
-    for area in (area for area in arena_of(frame).things.map.zones if area.light < 1):
-        level = np.minimum(level, np.where(covers(area, at), area.light, 1.0))
-    return level
+    """The light level, from 0 to 1: that of the darkest zone there, dimmed at night."""
+    return light_at(arena_of(frame), at)
+
+
+@function(NUMBER, group="Time", unit="h")
+def hour(frame: Frame) -> Floats:
+    """The game clock, from 0 up to 24, where it wraps."""
+    return np.full(len(frame), game_hours(arena_of(frame)) % 24)
+
+
+@function(NUMBER, group="Time")
+def day(frame: Frame) -> Floats:
+    """Which day of the game clock it is, from 1."""
+    return np.full(len(frame), game_hours(arena_of(frame)) // 24 + 1)
 
 
 @function(ENTITY, Param("name", TEXT, names="Door"), group="Map")

@@ -8,7 +8,7 @@ from ....model.catalogue import Param, function
 from ...arrays import Bools, Column, Floats, Ints
 from ...brain.evaluation import texts
 from ...brain.frame import Frame
-from ...brain.values import FAR, FIRST_THING, NOBODY, Sets
+from ...brain.values import FAR, FIRST_OBJECT, FIRST_THING, NOBODY, Sets
 from ...clock import SECOND
 from ..vectors import lengths
 from . import arena_of, own_positions
@@ -81,6 +81,33 @@ def unseen_for(frame: Frame, who: Ints) -> Floats:
     return np.where(has, ago * ~arena.agents.in_view[frame.rows, place], FAR)
 
 
+@function(NUMBER, Param("of", ENTITY, default="nobody"), group="Senses")
+def suspicion(frame: Frame, of: Ints) -> Floats:
+    """The meter for that agent, from 0 to 1; by itself, the highest for any enemy. It fills while
+    they are in view, faster when near and lit, and then empties."""
+    arena, highest = arena_of(frame), np.zeros(len(frame))
+    sets, place = _in_mind(frame, allied=False, in_view_only=False)
+    np.maximum.at(highest, sets.owner, arena.agents.suspicion[frame.rows[sets.owner], place])
+    if (of == NOBODY).all():
+        return highest
+    has, place = arena.recall(frame.rows, of)
+    return np.where(of == NOBODY, highest, has * arena.agents.suspicion[frame.rows, place])
+
+
+@function(POINT, group="Senses")
+def last_noise(frame: Frame) -> Floats:
+    """Where the last noise that this agent heard came from, or nowhere."""
+    return arena_of(frame).agents.heard_where[frame.rows]
+
+
+@function(NUMBER, group="Senses", unit="s")
+def unheard_for(frame: Frame) -> Floats:
+    """How long ago this agent last heard a noise; very long if it never has."""
+    arena = arena_of(frame)
+    heard_at = arena.agents.heard_at[frame.rows]
+    return np.where(heard_at < 0, FAR, (arena.now - heard_at) / SECOND)
+
+
 @function(POINT, Param("of", ENTITY, default="me"), group="Senses")
 def position(frame: Frame, of: Ints) -> Floats:
     """Where something is. Another agent is where it was last seen, or nowhere once forgotten."""
@@ -91,6 +118,7 @@ def position(frame: Frame, of: Ints) -> Floats:
         points[is_self] = frame.at[is_self]
     if (missing := (points[:, 0] == FAR) & (of != NOBODY)).any():
         gone = missing & (arena.rows_of(arena.agents.world[frame.rows], of) < 0)
+        gone &= of < FIRST_OBJECT  # Objects come and go in the ordinary run of things.
         if gone.any():
             frame.report(gone, "What this refers to no longer exists; it is taken to be nowhere.")
     return points
@@ -115,7 +143,7 @@ def is_a(frame: Frame, who: Ints, names: Column) -> Bools:
     others = arena.rows_of(arena.agents.world[frame.rows], who)
     pairs = list(zip(arena.agents.archetype[others], names, strict=True))
     answers = {
-        (own, wanted): any(one.name == wanted for one in lineage(arena.archetypes, own))
+        (own, wanted): any(one.name == wanted for one in lineage(arena.project.archetypes, own))
         for own, wanted in set(pairs)
     }
     fits: Bools = np.array([answers[pair] for pair in pairs], np.bool_) & (others >= 0)
@@ -148,5 +176,6 @@ def true_position(frame: Frame, of: Ints) -> Floats:
     arena = arena_of(frame)
     others = arena.rows_of(arena.agents.world[frame.rows], of)
     points = np.where((others >= 0)[:, None], arena.agents.position[others], FAR)
-    points[of >= FIRST_THING] = arena.fixed_positions(of[of >= FIRST_THING])
+    fixed = of >= FIRST_THING
+    points[fixed] = arena.fixed_positions(frame.rows[fixed], of[fixed])
     return points

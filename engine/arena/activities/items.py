@@ -1,0 +1,130 @@
+from collections.abc import Iterator
+
+import numpy as np
+
+from ....model.base import Type
+from ....model.catalogue import Param, activity
+from ....model.objects import ObjectType
+from ...arrays import Bools, Floats, Ints
+from ...brain.values import NOBODY
+from ...clock import SECOND, microseconds
+from ...table import grouped
+from ..effects import apply_effects
+from ..inventory import ARM, put_down, room_of
+from ..state import carried_field
+from ..task import SPEED, Task
+
+_WHAT = Param(
+    "what", Type.ENTITY, 'An object, such as nearest(objects("Bread")).', "nearest(pickups)"
+)
+_ITEM = Param("item", Type.TEXT, "Its type's name; empty takes any.", '""', names="ObjectType")
+
+
+@activity(_WHAT, SPEED, lanes=("legs",))
+def pick_up(task: Task) -> None:
+    """Walk to an object and pick it up. Fails if another gets there first, or with full hands."""
+    task.finish(*_fetch(task, task.as_at_start("what", NOBODY)))
+
+
+@activity(_ITEM)
+def consume(task: Task) -> None:
+    """Use up something that it carries, for its effects. Fails if it has none."""
+    for kind, some in _holding(task):
+        left = microseconds(kind.consume_time) - some.elapsed
+        seconds = np.clip(left / SECOND, 0, 1 / task.arena.rate)
+        apply_effects(task.arena, kind.effects, some.rows, seconds, left <= 0)
+        task.arena.agents[carried_field(kind.id)][some.rows[left <= 0]] -= 1
+        some.finish(left <= 0)
+
+
+@activity(_ITEM)
+def drop(task: Task) -> None:
+    """Put down something that it carries, where it stands. Fails if it has none."""
+    for kind, some in _holding(task):
+        put_down(task.arena, some.rows, kind.id)
+        some.finish(True)
+
+
+@activity(
+    _WHAT,
+    Param("to", Type.POINT, "Where to put it down.", "home"),
+    SPEED,
+    lanes=("legs",),
+)
+def carry(task: Task) -> None:
+    """Fetch an object, take it somewhere and put it down. Fails as Pick up and Move to do."""
+    arena, held, types = task.arena, task.kept("held", False), task.kept("type", "")
+    wanted, goals = task.as_at_start("what", NOBODY), task.as_at_start("to", 0.0, (2,))
+    if len(starting := task.rows[task.fresh]):
+        objects = arena.props.rows_of(arena.agents.world[starting], wanted[task.fresh])
+        held[starting], types[starting] = False, np.append(arena.state.objects.type, "")[objects]
+    fetching = ~held[task.rows]
+    if some := task.only(fetching):
+        got, failed = _fetch(some, wanted[fetching])
+        held[some.rows[got]] = True
+        some.finish(failed=failed & ~got)
+    for type_id, at in grouped(types[task.rows[~fetching]], np.flatnonzero(~fetching)):
+        some = task.only(at)
+        has = arena.agents[carried_field(type_id)][some.rows] > 0
+        arrived, blocked = some.go(goals[at], 0.2)
+        if (arrived & has).any():
+            put_down(arena, some.rows[arrived & has], type_id)
+        some.finish(arrived & has, blocked | ~has)
+
+
+@activity(
+    Param("to", Type.ENTITY, "An agent, an object, a waypoint or a zone.", "nearest(objects)"),
+    _ITEM,
+    SPEED,
+    lanes=("legs",),
+)
+def deliver(task: Task) -> None:
+    """Bring something that it carries, and hand it over. An agent gets it, an object adds it to its
+    stock, and it counts in `delivered`. Fails if it has none, or cannot get there."""
+    arena, agents = task.arena, task.arena.agents
+    for kind, some in _holding(task):
+        to, worlds = some.as_at_start("to", NOBODY), agents.world[some.rows]
+        takers, objects = arena.rows_of(worlds, to), arena.props.rows_of(worlds, to)
+        reach = _reach(some, objects) + (takers >= 0) * agents.radius[takers]
+        arrived, blocked = some.go(arena.believed_positions(some.rows, to), reach)
+        given = arrived & (
+            (takers < 0) | (arena.sees(some.rows, to) & (room_of(arena, takers) > 0))
+        )
+        carried = agents[carried_field(kind.id)]
+        carried[some.rows[given]] -= 1
+        agents.delivered[some.rows[given]] += 1
+        np.add.at(carried, takers[given & (takers >= 0)], 1)
+        np.add.at(arena.state.objects.stock, objects[given & (objects >= 0)], 1)
+        some.finish(given, arrived | blocked)
+
+
+def _reach(task: Task, object_rows: Ints) -> Floats:
+    props = task.arena.props
+    sizes = np.array([*(kind.radius for kind in props.types), 0.0])[props.kinds[object_rows]]
+    return np.asarray(sizes + task.arena.agents.radius[task.rows] + ARM)
+
+
+def _fetch(task: Task, wanted: Ints) -> tuple[Bools, Bools]:
+    """Where the object has been picked up, and where it cannot be."""
+    arena, agents, rows = task.arena, task.arena.agents, task.rows
+    agents.picked_up[rows[task.fresh]] = NOBODY
+    objects = arena.props.rows_of(agents.world[rows], wanted)
+    ways = np.array([*(kind.pickup for kind in arena.props.types), "no"])[
+        arena.props.kinds[objects]
+    ]
+    possible = (ways == "used at once") | ((ways == "carried") & (room_of(arena, rows) > 0))
+    arrived, blocked = task.go(arena.fixed_positions(rows, wanted), _reach(task, objects) / 2)
+    agents.reaching_for[rows[arrived & possible]] = wanted[arrived & possible]
+    return (agents.picked_up[rows] == wanted) & (wanted != NOBODY), blocked | ~possible
+
+
+def _holding(task: Task) -> Iterator[tuple[ObjectType, Task]]:
+    """The agents by the type of the item in question. Those who have none fail."""
+    names, left = task["item"], np.ones(len(task), np.bool_)
+    for kind in task.arena.props.types:
+        has = task.arena.agents[carried_field(kind.id)][task.rows] > 0
+        has &= left & ((names == "") | (names == kind.name))
+        left &= ~has
+        if has.any():
+            yield kind, task.only(has)
+    task.finish(failed=left)

@@ -1,0 +1,30 @@
+"""Doors opening and shutting."""
+
+import numpy as np
+
+from ..arrays import Ints
+from .arena import Arena
+from .find_paths import replan
+from .move import free_from_walls
+from .state import door_field
+
+_TIE_BREAK = 1  # keys the draw that orders agents who work one door in one tick
+
+
+def set_door(arena: Arena, worlds: Ints, door_id: str, state: int) -> None:
+    was_shut = arena.shut
+    arena.worlds[door_field(door_id)][worlds] = state
+    arena.refresh_doors()
+    affected = np.flatnonzero(arena.live & (arena.shut != was_shut).any(axis=1)[arena.agents.world])
+    free_from_walls(arena, affected)
+    replan(arena, affected)
+
+
+def work_doors(arena: Arena) -> None:
+    agents = arena.agents
+    rows = np.flatnonzero(agents.door_in_hand >= 0)
+    if len(rows):
+        for row in rows[np.argsort(arena.brains.mind.draw(rows, _TIE_BREAK))].tolist():
+            door = arena.things.map.doors[agents.door_in_hand[row]]
+            set_door(arena, agents.world[[row]], door.id, agents.door_wanted[row])
+        agents.door_in_hand[rows] = -1

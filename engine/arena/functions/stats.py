@@ -1,0 +1,44 @@
+"""Stats, of this agent and of others."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from ....model.base import Type
+from ....model.catalogue import Param, function
+from ....model.stats import Stat
+from ...arrays import Column, Floats, Ints
+from ...brain.frame import Frame
+from ...brain.stats import stat_of
+from ...table import grouped
+from ..effects import neediness
+from . import arena_of
+
+STAT = Param("stat", Type.TEXT, names="Stat")
+_OF = Param("of", Type.ENTITY, default="me")
+
+
+def by_stat(frame: Frame, names: Column, wanted: Ints) -> Iterator[tuple[Stat, Ints]]:
+    """Those of the wanted lines that name each stat."""
+    stats = {stat.name: stat for stat in reversed(arena_of(frame).project.stats)}
+    return ((stats[name], at) for name, at in grouped(names[wanted], wanted) if name in stats)
+
+
+@function(Type.NUMBER, STAT, _OF, group="Stats")
+def stat(frame: Frame, names: Column, of: Ints) -> Floats:
+    """An agent's stat, which anybody can tell; 0 for nobody. target.health is short for this."""
+    arena, values = arena_of(frame), np.zeros(len(frame))
+    others = arena.rows_of(arena.agents.world[frame.rows], of)
+    for one, at in by_stat(frame, names, np.flatnonzero(others >= 0)):
+        values[at] = stat_of(frame.mind, one, others[at])
+    return values
+
+
+@function(Type.NUMBER, STAT, _OF, group="Stats")
+def need(frame: Frame, names: Column, of: Ints) -> Floats:
+    """How badly a stat stands: 0 at its better end, and 1 at the other."""
+    arena, values = arena_of(frame), np.zeros(len(frame))
+    others = arena.rows_of(arena.agents.world[frame.rows], of)
+    for one, at in by_stat(frame, names, np.flatnonzero(others >= 0)):
+        values[at] = neediness(frame.mind, one, others[at], stat_of(frame.mind, one, others[at]))
+    return values

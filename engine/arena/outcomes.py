@@ -1,0 +1,96 @@
+"""What ends a run, and what it measures."""
+
+import math
+
+import numpy as np
+
+from ...model.base import Type
+from ...model.scenarios import Metric
+from ...model.wording import label
+from ..arrays import Bools, Floats, Ints
+from ..clock import SECOND, microseconds
+from ..table import Field
+from .arena import Arena
+
+
+def measure(arena: Arena) -> None:
+    """Add this tick to the metrics that are taken over time."""
+    running = ~arena.worlds.finished
+    for metric in (metric for metric in arena.scenario.metrics if metric.over != "at the end"):
+        now = _combined(arena, metric)
+        kept, count = _tally(arena, metric)
+        counts = running & ~np.isnan(now)
+        if metric.over == "first time":
+            counts &= (count == 0) & (now != 0)
+            now = np.full(len(now), arena.now / SECOND)
+        merge = {"lowest": np.minimum, "highest": np.maximum}.get(metric.over, np.add)
+        kept[counts] = np.where(count > 0, merge(kept, now), now)[counts]
+        count += counts
+
+
+def end_runs(arena: Arena) -> None:
+    for ending in arena.scenario.endings:
+        rows = np.flatnonzero(arena.live & arena.of_archetype(ending.who))
+        holds = arena.outside.value(ending, "condition", Type.YES_NO, rows)
+        telling = rows[holds if ending.needs == "any" else ~holds]
+        found = np.bincount(arena.agents.world[telling], minlength=arena.worlds.size) > 0
+        _finish(arena, found == (ending.needs == "any"), ending.id)
+    if _is_out_of_time(arena):
+        _finish(arena, np.ones(arena.worlds.size, np.bool_), "")
+
+
+def reopen(arena: Arena) -> None:
+    """After an edit that has raised the time limit, runs that had reached it go on."""
+    if not _is_out_of_time(arena):
+        arena.worlds.finished[arena.worlds.ended_by == ""] = False
+
+
+def metrics_of(arena: Arena, world: int) -> dict[str, float | None]:
+    """By name. None is a metric with nobody to ask, or a first time that has not come."""
+    results: dict[str, float | None] = {}
+    for metric in arena.scenario.metrics:
+        kept, count = (column[world] for column in _tally(arena, metric))
+        value = kept / (count if metric.over == "mean" else 1) if count else math.nan
+        if metric.over == "at the end" and not arena.worlds.finished[world]:
+            value = _combined(arena, metric)[world]
+        results[label(arena.project, metric)] = None if math.isnan(value) else float(value)
+    return results
+
+
+def _is_out_of_time(arena: Arena) -> bool:
+    return bool(0 < microseconds(arena.scenario.seconds) <= arena.now)
+
+
+def _finish(arena: Arena, ending: Bools, why: str) -> None:
+    worlds = arena.worlds
+    if (ending := ending & ~worlds.finished).any():
+        for metric in (metric for metric in arena.scenario.metrics if metric.over == "at the end"):
+            (kept, count), last = _tally(arena, metric), _combined(arena, metric)[ending]
+            kept[ending], count[ending] = np.nan_to_num(last), ~np.isnan(last)
+        worlds.finished[ending] = True
+        worlds.ended_by[ending], worlds.ended_at[ending] = why, arena.state.tick
+        arena.refresh()
+
+
+def _tally(arena: Arena, metric: Metric) -> tuple[Floats, Ints]:
+    """Named by what is measured, so that an edited metric starts afresh."""
+    key = f"{metric.id} {metric.who} {metric.combine} {metric.over} {metric.value}"
+    return arena.worlds[Field(key, 0.0)], arena.worlds[Field(f"{key} count", 0)]
+
+
+def _combined(arena: Arena, metric: Metric) -> Floats:
+    """For each world; NaN where there is nobody to ask, except that a total is then 0."""
+    rows = np.flatnonzero(arena.live & arena.of_archetype(metric.who))
+    values, worlds = (
+        arena.outside.value(metric, "value", Type.NUMBER, rows),
+        arena.agents.world[rows],
+    )
+    result = np.full(arena.worlds.size, np.nan)
+    if metric.combine in ("lowest", "highest"):
+        (np.fmin if metric.combine == "lowest" else np.fmax).at(result, worlds, values)
+        return result
+    totals = np.bincount(worlds, values, len(result)).astype(np.float64)
+    counts = np.bincount(worlds, minlength=len(result))
+    if metric.combine == "mean":
+        return np.divide(totals, counts, out=result, where=counts > 0)
+    return totals

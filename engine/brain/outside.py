@@ -1,0 +1,49 @@
+"""Expressions that stand outside any brain, such as a metric, and are put to agents of any."""
+
+from typing import Any
+
+import numpy as np
+
+from ...model.base import Node, Type
+from ...model.brains import Brain
+from ...model.expressions.checker import Scope
+from ...model.project import Project
+from ...model.slots import brain_for, values_in
+from ..arrays import Ints
+from ..table import grouped
+from .brains import Brains
+from .compiler import Compiled, Compiler
+from .structure import Structure
+from .values import blank
+
+_NO_BRAIN = Brain(id="no-brain")
+
+
+class Outside:
+    """Compiles each once for every brain that it meets. Make a new one when the project changes."""
+
+    def __init__(self, brains: Brains, project: Project) -> None:
+        self.brains, self.project = brains, project
+        self._compiled: dict[tuple[str, int], Compiled] = {}
+        self._in_hand: set[str] = set()  # One that asks after itself gets a blank.
+
+    def value(self, node: Node, field: str, kind: Type, rows: Ints) -> Any:
+        """A blank where the expression is empty or broken, or names what that brain lacks."""
+        values = blank(kind, len(rows))
+        for key, at in grouped(self.brains.mind.memory.brain[rows], np.arange(len(rows))):
+            if (node.id, key) not in self._compiled:
+                self._compiled[node.id, key] = self._compile(node, key)
+            expression = self._compiled[node.id, key].get(field)
+            if expression and node.id not in self._in_hand:
+                self._in_hand.add(node.id)
+                try:
+                    values[at] = expression(rows[at])
+                finally:
+                    self._in_hand.remove(node.id)
+        return values
+
+    def _compile(self, node: Node, key: int) -> Compiled:
+        mind, interpreter = self.brains.mind, self.brains.interpreters.get(key)
+        root = (interpreter.structure if interpreter else Structure(self.project, _NO_BRAIN)).root
+        names = values_in(self.project, root.brain if brain_for(self.project, node.id) else None)
+        return Compiler(mind, self.project, Scope(mind.host.catalogue, names), root, None)(node)

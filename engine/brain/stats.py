@@ -1,0 +1,44 @@
+"""Stats live in the brains' memory, so that an expression reads one as it reads a variable."""
+
+from collections.abc import Iterable
+
+import numpy as np
+
+from ...model.stats import Stat
+from ..arrays import Column, Floats, Ints
+from ..table import Field, key_of
+from .mind import Mind
+from .values import stat_field
+
+
+def stat_of(mind: Mind, stat: Stat, rows: Ints) -> Floats:
+    return mind.memory[stat_field(stat.id)][rows]
+
+
+def highest(mind: Mind, stat: Stat, rows: Ints) -> Column | float:
+    return mind.tuned(f"{stat.id}.high", stat.high, rows)
+
+
+def in_range(mind: Mind, stat: Stat, rows: Ints, values: Floats) -> Floats:
+    return np.maximum(np.minimum(values, highest(mind, stat, rows)), stat.low)
+
+
+def set_stat(mind: Mind, stat: Stat, rows: Ints, values: Floats) -> None:
+    mind.memory[stat_field(stat.id)][rows] = in_range(mind, stat, rows, values)
+
+
+def add_to_stat(mind: Mind, stat: Stat, rows: Ints, amounts: Floats | float) -> None:
+    set_stat(mind, stat, rows, stat_of(mind, stat, rows) + amounts)
+
+
+def start_stats(mind: Mind, stats: Iterable[Stat]) -> None:
+    """Give each stat its start where the agent or the stat is new, and hold the rest in range."""
+    for stat in stats:
+        started = mind.memory[Field(f"stat {stat.id} started", False)]
+        new, old = np.flatnonzero(~started), np.flatnonzero(started)
+        values = np.zeros(len(new)) + mind.tuned(f"{stat.id}.start", stat.start, new)
+        if stat.spread:
+            values += stat.spread * (2 * mind.draw(new, key_of(stat.id)) - 1)
+        set_stat(mind, stat, new, values)
+        add_to_stat(mind, stat, old, 0.0)
+        started[new] = True

@@ -1,0 +1,87 @@
+"""Recordings: a player's inputs as part of a scenario.
+
+A cue names its agent by where it came from and not by its id, which changes when the scenario does.
+"""
+
+from collections.abc import Iterable
+
+import numpy as np
+
+from ..model.scenarios import Cue
+from .arena.arena import Arena
+from .arena.state import DOOR_STATES
+from .brain.events import Event
+from .brain.values import FAR, NOBODY
+from .clock import SECOND, time_of
+from .inputs import (
+    Drive,
+    Input,
+    MakeNoise,
+    MoveAgent,
+    Play,
+    Possess,
+    Remove,
+    SendEvent,
+    SetDoor,
+    Spawn,
+    WalkTo,
+)
+
+
+def cues_of(arena: Arena, inputs: Iterable[tuple[int, Input]]) -> tuple[Cue, ...]:
+    """Edits and changed variables are left out: they are tuning, not play."""
+    cues = []
+    for tick, play in inputs:
+        placed = arena.agents.placement[arena.agents.id == getattr(play, "agent", NOBODY)]
+        if told := _told(play):
+            kind, (x, y), amount, text = told
+            agent = str(placed[0]) if len(placed) else ""
+            cues.append((time_of(tick, arena.rate) / SECOND, kind, agent, x, y, amount, text))
+    return tuple(cues)
+
+
+def _told(play: Input) -> tuple[str, tuple[float, float], float, str] | None:
+    here = (0.0, 0.0)
+    match play:
+        case Possess():
+            return "possess", here, 0, ""
+        case Drive(direction, aim):
+            return "drive" if aim is None else "drive and aim", direction, aim or 0, ""
+        case WalkTo(point):
+            return "walk to", point, 0, ""
+        case MakeNoise(point, loudness):
+            return "noise", point, loudness, ""
+        case MoveAgent(_, point):
+            return "move", point, 0, ""
+        case Spawn(archetype, point):
+            return "spawn", point, 0, archetype
+        case Remove():
+            return "remove", here, 0, ""
+        case SetDoor(door, state):
+            return "door", here, DOOR_STATES.index(state), door
+        case SendEvent(_, event) if event.point[0] == FAR:
+            return "event", here, event.number, event.name
+        case SendEvent(_, event):
+            return "event at", event.point, event.number, event.name
+    return None
+
+
+def play_of(arena: Arena, cue: Cue) -> Play | None:
+    """None for a cue that this version does not know."""
+    _, kind, placement, x, y, amount, text = cue
+    ids = arena.agents.id[np.flatnonzero((arena.agents.placement == placement) & arena.live)]
+    agent = int(ids[0]) if len(ids) else NOBODY
+    plays: dict[str, Play] = {
+        "possess": Possess(agent),
+        "drive": Drive((x, y)),
+        "drive and aim": Drive((x, y), amount),
+        "walk to": WalkTo((x, y)),
+        "noise": MakeNoise((x, y), amount),
+        "move": MoveAgent(agent, (x, y)),
+        "spawn": Spawn(text, (x, y)),
+        "remove": Remove(agent),
+        "door": SetDoor(text, DOOR_STATES[int(amount) % len(DOOR_STATES)]),
+        "event": SendEvent(agent, Event(text, number=amount)),
+        "event at": SendEvent(agent, Event(text, number=amount, point=(x, y))),
+    }
+    return plays.get(kind)
