@@ -15,6 +15,7 @@ from ..map.labels import Labels
 from ..map.legend import Entry, paint_legend
 from ..map.lens import DASHED, DOTTED, Lens, draw_segments, legs_of, pen, square
 from ..theme import faded, theme
+from .layers import LAYERS
 from .scores import Caption, paint_bars, paint_score_card, paint_targets
 from .stage import Score, Stage
 
@@ -28,6 +29,7 @@ OVERLAYS = {
     "targets": ("Targets of the watched agent", True),
     "memory": ("Memory of the watched agent", True),
     "marks": ("Routes and waypoints", True),
+    **{layer.name: (layer.text, layer.at_first) for layer in LAYERS},
     "legend": ("Legend", True),
 }
 AT_FIRST = frozenset(name for name, (_, on) in OVERLAYS.items() if on)
@@ -62,14 +64,16 @@ class Action:
     def paint(self, more_legend: Sequence[Entry] = ()) -> None:
         painter, lens, stage, shown = self.painter, self.lens, self.stage, self.shown
         watched = stage.watched
-        scored = self._few(_MOST_SCORED) if "scores" in shown or "targets" in shown else []
+        scored = self.few(_MOST_SCORED) if "scores" in shown or "targets" in shown else []
         scores = {row: stage.scores(row) for row in scored}
+        layered = self._paint_layers("floor")
         if "cones" in shown:
             paint_cones(painter, lens, stage.cones(lens))
         for door, state in zip(stage.level.doors, stage.doors, strict=True):
             marks.paint_door(painter, lens, door, state)
         if "paths" in shown:
             self._paint_paths()
+        layered += self._paint_layers("things")
         captions: list[Caption] = []
         if watched is not None:
             if "memory" in shown:
@@ -78,21 +82,33 @@ class Action:
                 captions += paint_targets(
                     painter, lens, stage.figures.positions[watched], scores[watched]
                 )
-            paint_ring(painter, self._at(watched), self.sizes[watched], theme.colours.text)
+            paint_ring(painter, self.at(watched), self.sizes[watched], theme.colours.text)
         paint_figures(painter, lens, stage.figures)
+        layered += self._paint_layers("agents")
         if "legend" in shown:
-            entries = [*self._legend(any(scores.values())), *more_legend]
+            entries = [*self._legend(any(scores.values())), *layered, *more_legend]
             self.labels.keep_clear(paint_legend(painter, lens, entries))
         if "scores" in shown and watched is not None and scores[watched]:
             paint_score_card(self.labels, scores[watched])
         self._paint_labels(scores if "scores" in shown else {})
         for text, at, colour in captions:
             self.labels.tag(text, at, float(self.sizes.max()) + 3, colour)
+        self._paint_layers("labels")
 
-    def _at(self, row: int) -> QPointF:
+    def _paint_layers(self, depth: str) -> list[Entry]:
+        entries: list[Entry] = []
+        for layer in LAYERS:
+            wanted = layer.depth == depth and layer.name in self.shown
+            if wanted and (self.stage.running or layer.before_run):
+                self.painter.save()
+                entries += layer.paint(self)
+                self.painter.restore()
+        return entries
+
+    def at(self, row: int) -> QPointF:
         return self.lens.pixel(self.stage.figures.positions[row])
 
-    def _few(self, most: int) -> list[int]:
+    def few(self, most: int) -> list[int]:
         """The watched agent first, and the others in view unless they are a crowd."""
         watched = [] if self.stage.watched is None else [self.stage.watched]
         others = self.in_view if len(self.in_view) <= most else []
@@ -100,7 +116,7 @@ class Action:
 
     def _paint_paths(self) -> None:
         """Each ends in a ring. Those of one colour are drawn together."""
-        stage, rows = self.stage, self._few(_MOST_PATHS)
+        stage, rows = self.stage, self.few(_MOST_PATHS)
         groups: dict[tuple[bool, str], list[Floats]] = defaultdict(list)
         for row in rows:
             if len(path := stage.path(row)):
@@ -133,12 +149,12 @@ class Action:
         ]
 
     def _paint_labels(self, scores: dict[int, list[Score]]) -> None:
-        stage, labels, rows = self.stage, self.labels, self._few(_MOST_LABELLED)
+        stage, labels, rows = self.stage, self.labels, self.few(_MOST_LABELLED)
         for row in rows:  # No label may hide an agent.
-            labels.keep_clear(square(self._at(row), self.sizes[row]))
+            labels.keep_clear(square(self.at(row), self.sizes[row]))
         for row in rows:
             states, colour = stage.states(row) if "states" in self.shown else ("", "")
-            watched, at = row == stage.watched, self._at(row)
+            watched, at = row == stage.watched, self.at(row)
             named = "names" in self.shown or (
                 "states" in self.shown and (watched or not stage.running)
             )

@@ -1,0 +1,28 @@
+"""The steps of one tick, in order, under the names that the profiler shows."""
+
+from collections.abc import Callable
+
+from .arena.act import act
+from .arena.arena import Arena
+from .arena.find_paths import find_paths
+from .arena.move import move
+from .arena.outcomes import end_runs, measure
+from .arena.resolve import resolve
+from .arena.sense import sense
+from .arena.steer import steer
+from .schedule import follow_schedule
+
+PHASES: dict[str, Callable[[Arena], None]] = {
+    "sense": sense,
+    "deliver": lambda arena: arena.brains.deliver(),
+    "step charts": lambda arena: arena.brains.step_charts(),
+    "decide": lambda arena: arena.brains.decide(),
+    "act": act,
+    "find paths": find_paths,
+    "steer": steer,
+    "move": move,
+    "resolve": resolve,
+    "measure": measure,
+    "end runs": end_runs,
+    "follow schedule": follow_schedule,
+}
