@@ -31,7 +31,7 @@ class Field:
         object.__setattr__(self, "attribute", name)
 
     @overload
-    def __get__(self, table: "Table", owner: type) -> Column: ...  # type: ignore[overload-overlap]
+    def __get__(self, table: "Table", owner: type) -> Column: ...
     @overload
     def __get__(self, table: object, owner: type) -> Self: ...
     def __get__(self, table: object, owner: type) -> Column | Self:

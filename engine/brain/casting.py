@@ -45,7 +45,7 @@ def tune(mind: Mind, project: Project, roles: Iterable[Role]) -> None:
 
 
 def _varied(mind: Mind, override: Override, rows: Ints) -> Any:
-    if not override.spread:
+    if not override.spread or isinstance(override.value, Curve):
         return override.value
     drawn = mind.draw(rows, key_of(override.path), moments=np.zeros(len(rows), np.int64))
     return float(override.value) + override.spread * (2 * drawn - 1)

@@ -191,7 +191,10 @@ class _Checker:
         tree = self.as_type(syntax, param.type)
         self.has_member = had_member
         known = self.scope.things.get(param.names)
-        if known is not None and isinstance(tree, Constant) and tree.value not in known:
+        if known is None or not isinstance(tree, Constant):
+            return tree
+        means_any = tree.value == "" and param.default == '""'
+        if tree.value not in known and not means_any:
             suggestion = _suggest(str(tree.value), known)
             raise _error(syntax, f"No {param.names.lower()} is called '{tree.value}'.{suggestion}")
         return tree

@@ -7,7 +7,6 @@ from difflib import get_close_matches
 from ..actions import Cancel, Message, Send
 from ..brains import Brain
 from ..cache import by_identity
-from ..catalogue import Catalogue
 from ..charts import State, Transition, done_event
 from ..tree import walk
 from .chart_outline import Outline, included, runs_sub_chart, works
@@ -60,9 +59,10 @@ def _heard(traffics: Iterable[_Traffic]) -> set[str]:
     return {_stem(name) for t in traffics for each in t.listeners for name in each.event.split()}
 
 
-def find(outlines: Mapping[str, Outline], catalogue: Catalogue) -> Iterator[Problem]:
+def find(outlines: Mapping[str, Outline], from_outside: Iterable[str]) -> Iterator[Problem]:
     traffics = {brain_id: _traffic(outline.brain) for brain_id, outline in outlines.items()}
     public = [m.event for each in traffics.values() for m in each.messages if _leaves(m)]
+    public += from_outside
     heard_anywhere = _heard(traffics.values())
     wholes = [included(brain_id, outlines) for brain_id in outlines]
     for brain_id, traffic in traffics.items():
@@ -70,7 +70,7 @@ def find(outlines: Mapping[str, Outline], catalogue: Catalogue) -> Iterator[Prob
         kin = [
             traffics[one] for one in {one for whole in wholes if brain_id in whole for one in whole}
         ]
-        sent = [*catalogue.events, *public, *(name for each in kin for name in each.done)]
+        sent = [*public, *(name for each in kin for name in each.done)]
         sent += [message.event for each in kin for message in each.messages]
         yield from _never_sent(traffic, sent)
         yield from _never_handled(traffic, _heard(kin), heard_anywhere)

@@ -17,4 +17,5 @@ def find(project: Project, catalogue: Catalogue) -> Iterator[Problem]:
         yield from chart_flow.find(outline, is_sub_chart=brain_id in used)
         yield from chart_shadows.find(outline)
         yield from chart_lanes.find(outline, outlines, catalogue)
-    yield from chart_events.find(outlines, catalogue)
+    timed = [e.event for s in project.scenarios for e in s.events if e.does == "send an event"]
+    yield from chart_events.find(outlines, [*catalogue.events, *timed])

@@ -129,7 +129,7 @@ class Menus:
         if shape and shape.state.kind in ("state", "parallel"):
             self._add_state_items(menu, shape.id)
         menu.addSeparator()
-        if self.changes.states or self.document.selected(Note):
+        if self.changes.states or len(self.document.selected(Note)):
             self._add_colours(menu.addMenu("Colour"))
         offered = [self.initial, self.group, self.ungroup, self.collapse, self.shrink]
         offered += [self.sooner, self.later, self.straighten]

@@ -234,7 +234,7 @@ def test_a_parameter_keeps_the_type_that_is_chosen(inspect, document, gestures):
 def test_renaming_rewrites_expressions_and_refuses_a_clash(inspect, document, gestures):
     name = named(inspect("fear"), "name")
     gestures.fill(name, "nerve")
-    assert "already has something called 'nerve'" in words_on_show(inspect("fear"))
+    assert "already has the name 'nerve'" in words_on_show(inspect("fear"))
     assert name.text() == "fear"
     gestures.fill(name, "raw dread")
     assert name.text() == node(document, "c").input == "raw_dread"
