@@ -16,6 +16,8 @@ from .settings import Settings
 
 WATCH_MS = 1000  # Polling, unlike a watcher, survives files that are replaced and network drives.
 
+Stamp = tuple[int, ...]  # differs whenever a file has been written
+
 
 class ProjectFile(QObject):
     opened = Signal(bool)  # whether it is a copy of a sample
@@ -23,8 +25,8 @@ class ProjectFile(QObject):
     def __init__(self, document: Document, settings: Settings, window: QWidget) -> None:
         super().__init__(window)
         self.document, self.settings, self.window = document, settings, window
-        self._known: tuple[int, ...] | None = None  # the file when we last read or wrote it
-        self._noticed: tuple[int, ...] | None = None  # the file when we last looked
+        self.known: Stamp | None = None  # the file when we last read or wrote it
+        self._noticed: Stamp | None = None  # the file when we last looked
         self._watch = QTimer(self, interval=WATCH_MS)
         self._watch.timeout.connect(self.check_disk)
         self._watch.start()
@@ -56,11 +58,21 @@ class ProjectFile(QObject):
         self._remember()
         self.opened.emit(is_sample)
 
+    def recover(self, project: Project, path: Path | None, known: Stamp | None) -> None:
+        """Take up unsaved work. Undo leads to the file as it was saved, if that can be read."""
+        try:
+            self.adopt(files.load(path) if path else project, path)
+        except ProjectError:
+            self.adopt(project, path)
+        self.document.edit("Recover unsaved work", lambda _: project)
+        self.document.undo_stack.resetClean()
+        self.known = known  # If the file has changed since, saving asks first.
+
     def save(self) -> bool:
         path = self.document.path
         if path is None:
             return self.save_as()
-        if _stamp(path) not in (None, self._known):
+        if _stamp(path) not in (None, self.known):
             question = f"Overwrite the changes to {path.name}?"
             detail = "Something else has changed the file since it was opened here."
             answer = dialogs.ask(self.window, question, detail, "Save As…", "Overwrite")
@@ -108,7 +120,7 @@ class ProjectFile(QObject):
             document.edit("Reload from disk", lambda _: project)
             document.message.emit(f"Reloaded {path.name}, which changed on disk.")
         document.undo_stack.setClean()
-        self._known = stamp
+        self.known = stamp
 
     def _write(self, path: Path) -> bool:
         try:
@@ -122,11 +134,11 @@ class ProjectFile(QObject):
 
     def _remember(self) -> None:
         if path := self.document.path:
-            self._known = self._noticed = _stamp(path)
+            self.known = self._noticed = _stamp(path)
             self.settings.recent = [path, *self.settings.recent]
 
 
-def _stamp(path: Path) -> tuple[int, ...] | None:
+def _stamp(path: Path) -> Stamp | None:
     try:
         status = path.stat()
     except OSError:

@@ -13,6 +13,10 @@ class Settings:
         self._store = QSettings(QSettings.Format.IniFormat, scope, "Mindyard", "Mindyard")
 
     @property
+    def folder(self) -> Path:
+        return Path(self._store.fileName()).parent
+
+    @property
     def dark(self) -> bool:
         return str(self._store.value("theme")) != "light"
 

@@ -1,21 +1,18 @@
-"""Starting the editor, and keeping it alive."""
+"""Starting the editor."""
 
 import gc
 import os
 import signal
 import sys
-import traceback
 from pathlib import Path
-from types import TracebackType
 
 from PySide6.QtCore import QTimer, QtMsgType, qInstallMessageHandler
 from PySide6.QtWidgets import QApplication
 
-from ..model.errors import ProjectError
 from ..model.project import Project
-from ..widgets import dialogs
 from ..widgets.preparation import Compiler, engine_stamp
 from ..widgets.theme import DARK, LIGHT, theme
+from .errors import ErrorReporter
 from .settings import Settings
 from .window import Window
 
@@ -29,13 +26,14 @@ def run_editor(opened: tuple[Project, Path] | None) -> int:
     application.setApplicationName("Mindyard")
     theme.apply(DARK if Settings().dark else LIGHT)
     window = Window()
-    sys.excepthook = ErrorReporter(window)
+    ErrorReporter(window).install()
     signal.signal(signal.SIGINT, lambda *_: QTimer.singleShot(0, window, window.close))
     _collect_garbage_here(application)
     window.show()
     if opened:
         window.file.adopt(*opened)
     QTimer.singleShot(0, window, lambda: _compile_once(window.playback.compiler, window.settings))
+    QTimer.singleShot(0, window, window.recovery.offer)
     return application.exec()
 
 
@@ -59,36 +57,6 @@ def _compile_once(compiler: Compiler, settings: Settings) -> None:
     compiler.done = settings.compiled == stamp
     compiler.succeeded.connect(lambda: setattr(settings, "compiled", stamp))
     compiler.start()
-
-
-class ErrorReporter:
-    """Shows an exception that nothing caught. The same fault gets one dialog, not one a frame."""
-
-    def __init__(self, window: Window) -> None:
-        self.window = window
-        self._seen: set[str] = set()
-
-    def __call__(
-        self, kind: type[BaseException], error: BaseException, trace: TracebackType | None
-    ) -> None:
-        report = "".join(traceback.format_exception(kind, error, trace))
-        place = "".join(traceback.format_tb(trace)[-1:])
-        if isinstance(error, ProjectError):
-            self._tell("That cannot be done.", str(error), "")
-            return
-        summary = f"{kind.__name__}: {error}"[:300]
-        self.window.document.message.emit(f"Something went wrong. {summary}")
-        if place not in self._seen:
-            self._seen.add(place)
-            print(report, file=sys.stderr)
-            advice = "Your work is still open and can be saved. The details are for a bug report."
-            self._tell("Something went wrong inside Mindyard.", f"{summary}\n\n{advice}", report)
-
-    def _tell(self, headline: str, detail: str, report: str) -> None:
-        """Later: the exception may have come from painting, or from another thread."""
-        QTimer.singleShot(
-            0, self.window, lambda: dialogs.tell(self.window, headline, detail, report)
-        )
 
 
 def _collect_garbage_here(application: QApplication) -> None:

@@ -36,6 +36,7 @@ from .actions import Actions
 from .editing import Editing
 from .exchange import Exchange
 from .project_file import ProjectFile
+from .recovery import Recovery
 from .settings import Settings
 from .workspace import Workspace
 
@@ -54,6 +55,7 @@ class Window(QMainWindow):
         self.document = document = Document(parent=self)
         self.playback = playback = Playback(document, self, background)
         self.file = ProjectFile(document, self.settings, self)
+        self.recovery = Recovery(self.file, self.settings.folder / "recovery")
         self.welcome = Welcome()
         self.workspace = Workspace(document, playback)
         self.tree = ProjectTree(document)
@@ -256,6 +258,7 @@ class Window(QMainWindow):
         event.setAccepted(self.file.may_discard())
         if event.isAccepted():
             self._keep_layout()
+            self.recovery.close()
             self.playback.shut_down()
 
 

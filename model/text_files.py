@@ -5,6 +5,7 @@ import json
 import os
 import re
 import shutil
+import stat
 from pathlib import Path
 from typing import Any
 
@@ -123,6 +124,9 @@ def write_bytes(path: Path, data: bytes) -> None:
     real = path.resolve()  # A link stays a link.
     draft = real.with_name(f".{new_id()}.tmp")
     try:
+        if real.exists() and not real.stat().st_mode & stat.S_IWUSR:
+            # Replacing it would succeed, behind the back of Perforce and its kind.
+            raise OSError("it is read-only; check it out of version control, or use another name")
         try:
             with draft.open("xb") as file:
                 file.write(data)

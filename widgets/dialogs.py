@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
+from PySide6.QtWidgets import QApplication, QFileDialog, QMessageBox, QWidget
 
 
 def ask(
@@ -26,7 +26,11 @@ def tell(parent: QWidget | None, headline: str, detail: str, report: str = "") -
     """`report` is a longer text to unfold and copy."""
     box = _box(parent, QMessageBox.Icon.Warning, headline, detail)
     box.setDetailedText(report)
+    box.setEscapeButton(box.addButton(QMessageBox.StandardButton.Ok))
+    copy = box.addButton("Copy Report", QMessageBox.ButtonRole.ActionRole) if report else None
     box.exec()
+    if copy and box.clickedButton() is copy:
+        QApplication.clipboard().setText(report)
     box.deleteLater()
 
 
@@ -54,5 +58,4 @@ def _box(parent: QWidget | None, icon: QMessageBox.Icon, headline: str, detail: 
     box.setTextFormat(Qt.TextFormat.PlainText)
     box.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
     box.setText(f"{headline}\n\n{detail}")
-
     return box

@@ -7,7 +7,7 @@ from PySide6.QtCore import QPoint
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QApplication
 
-from mindyard.app.start import ErrorReporter
+from mindyard.app.errors import ErrorReporter
 from mindyard.app.window import Window
 from mindyard.model.brains import Variable
 from mindyard.model.charts import State, Transition
