@@ -1,0 +1,93 @@
+"""Checks: what a designer says should happen, to be tried over many seeds."""
+
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from .base import Code, Paragraph, Ref, Type, Unit, When
+from .scenarios import Scenario, Survey
+
+SEED_LIMIT = 1_000_000  # in one check, experiment or tuning
+DEFAULT_SECONDS = 30.0  # of a run whose scenario has no time limit
+
+Seeds = Annotated[int, Field(ge=1, le=SEED_LIMIT)]
+Seconds = Annotated[float, Field(ge=0, le=1e9), Unit("s")]
+Bound = Annotated[float, Field(ge=-1e12, le=1e12)]
+
+_WATCHING = When("kind", ("always", "never", "eventually", "after"))
+_MEASURING = When("kind", ("metric",))
+
+
+class Check(Survey):
+    """Something that should happen, or should not."""
+
+    who: Annotated[str, Ref("Archetype"), _WATCHING] = Field(
+        default="",
+        description="Only agents of this archetype. Its brain's variables can then be used.",
+    )
+    agent: Annotated[str, Ref("Agent"), _WATCHING] = Field(
+        default="", title="Only", description="Only this placed agent."
+    )
+    kind: Literal["always", "never", "eventually", "after", "metric"] = Field(
+        default="eventually",
+        description="After: each time that one thing happens, another must follow. "
+        "Metric: a figure of the run must lie within bounds.",
+    )
+    after: Annotated[str, Code(Type.YES_NO, required=True), When("kind", ("after",))] = Field(
+        default="", description="Each time that this becomes true, the condition must follow."
+    )
+    condition: Annotated[str, Code(Type.YES_NO, required=True), _WATCHING] = Field(
+        default="", description='It is put to each agent after every tick: in_state("Alert").'
+    )
+    within: Annotated[Seconds, When("kind", ("eventually", "after"))] = Field(
+        default=0.0, description="How soon the condition must hold. 0 is by the end of the run."
+    )
+    start: Annotated[Seconds, _WATCHING] = Field(
+        default=0.0, title="From", description="Whatever happens before this is passed over."
+    )
+    over: Annotated[Literal["each agent", "any agent", "all agents"], _WATCHING] = Field(
+        default="each agent",
+        title="For",
+        description="Each agent must pass by itself. With any or all, the world is judged as one: "
+        "an expression holds while it does for any of them, or for all at once.",
+    )
+    metric: Annotated[str, Ref("Metric", required=True), _MEASURING] = Field(
+        default="", description="One of the scenario's metrics."
+    )
+    low: Annotated[Bound | None, _MEASURING] = Field(
+        default=None, title="At least", description="Unset, it may be as low as it likes."
+    )
+    high: Annotated[Bound | None, _MEASURING] = Field(
+        default=None, title="At most", description="Unset, it may be as high as it likes."
+    )
+    bounds: Annotated[Literal["each run", "the mean"], _MEASURING] = Field(
+        default="each run", title="Bounds hold for", description="The mean is over all the seeds."
+    )
+    scenario: Annotated[str, Ref("Scenario")] = Field(
+        default="", description="Where it is tried. Unset, in the first."
+    )
+    seconds: Seconds = Field(
+        default=0.0,
+        title="Run for",
+        description="0 is the scenario's time limit, or 30 s if it has none.",
+    )
+    seeds: Seeds = Field(default=20, description="How many runs it is tried in.")
+    first_seed: int = Field(default=0, ge=-(2**52), le=2**52, description="The seeds start here.")
+    share: Annotated[float, Unit("%"), When("bounds", ("each run",))] = Field(
+        default=100.0, gt=0, le=100, title="Must pass in", description="The share of the seeds."
+    )
+    note: Paragraph = Field(default="", description="For people; it changes nothing.")
+
+    @property
+    def on_the_mean(self) -> bool:
+        return self.kind == "metric" and self.bounds == "the mean"
+
+    def run_length(self, scenario: Scenario) -> float:
+        """In seconds. A run goes on for as long as it takes to tell."""
+        if self.kind == "eventually" and self.within and not self.seconds:
+            return self.start + self.within
+        return run_length(scenario, self.seconds)
+
+
+def run_length(scenario: Scenario, seconds: float = 0.0) -> float:
+    return seconds or scenario.seconds or DEFAULT_SECONDS
