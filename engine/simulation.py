@@ -1,7 +1,7 @@
 """A simulation: one or more worlds of a scenario, stepped together."""
 
 import hashlib
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -12,15 +12,11 @@ from ..model.project import Project
 from ..model.scenarios import Scenario
 from ..model.wording import name_of
 from .arena import population
-from .arena.act import act
 from .arena.arena import Arena, map_of
-from .arena.find_paths import find_paths, replan
-from .arena.move import free_from_walls, move
-from .arena.outcomes import end_runs, measure, reopen
-from .arena.resolve import resolve
-from .arena.sense import sense
+from .arena.find_paths import replan
+from .arena.move import free_from_walls
+from .arena.outcomes import reopen
 from .arena.state import ArenaState
-from .arena.steer import steer
 from .brain.inspection import BrainView
 from .brain.mind import MindState
 from .catalogue import CATALOGUE
@@ -28,22 +24,8 @@ from .clock import SECOND
 from .inputs import Edit, Input, carry_out
 from .journal import Journal
 from .navigation.navigator import navigator_for
+from .phases import PHASES
 from .schedule import follow_schedule
-
-PHASES: tuple[Callable[[Arena], None], ...] = (
-    sense,
-    lambda arena: arena.brains.deliver(),
-    lambda arena: arena.brains.step_charts(),
-    lambda arena: arena.brains.decide(),
-    act,
-    find_paths,
-    steer,
-    move,
-    resolve,
-    measure,
-    end_runs,
-    follow_schedule,
-)
 
 
 @dataclass(frozen=True)
@@ -121,7 +103,7 @@ class Simulation:
                 return
             arena.state.tick += 1
             arena.brains.begin(arena.state.tick, arena.now, ~arena.live)
-            for phase in PHASES:
+            for phase in PHASES.values():
                 phase(arena)
 
     def snapshot(self) -> Snapshot:
