@@ -1,0 +1,1 @@
+"""Recording a run, so that any moment of it can be had again."""

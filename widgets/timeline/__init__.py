@@ -1,0 +1,1 @@
+"""The timeline, with its lanes, plots and breakpoints."""

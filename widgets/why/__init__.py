@@ -1,0 +1,1 @@
+"""The panel that answers Why? and Why not?"""
