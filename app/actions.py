@@ -39,6 +39,10 @@ class Command:
 def commands(window: "Window") -> Iterator[Command]:
     for menu in (_file, _edit, _project, _run, _view):
         yield from menu(window)
+    explanation = "Build a guard who patrols and chases, step by step."
+    yield Command(
+        "Help", "Guided First Project", window.start_guide, help=explanation, anywhere=True
+    )
     yield Command("Help", "About Mindyard", window.show_about, anywhere=True)
 
 

@@ -35,6 +35,7 @@ from ..widgets.theme import DARK, LIGHT, icon, logo, theme
 from .actions import Actions
 from .editing import Editing
 from .exchange import Exchange
+from .guide.steps import first_project
 from .project_file import ProjectFile
 from .recovery import Recovery
 from .settings import Settings
@@ -137,6 +138,7 @@ class Window(QMainWindow):
     def _connect(self) -> None:
         document = self.document
         self.welcome.new_asked.connect(self.file.new)
+        self.welcome.guide_asked.connect(self.start_guide)
         self.welcome.open_asked.connect(self.file.open)
         self.welcome.file_chosen.connect(self.file.open)
         self.file.opened.connect(self.workspace.begin)
@@ -157,6 +159,11 @@ class Window(QMainWindow):
         stack = self.document.undo_stack
         for name, step in (("undo", stack.undoText()), ("redo", stack.redoText())):
             self.commands[name].setText(menu_text(f"{name.capitalize()} {step}".strip()))
+
+    def start_guide(self) -> None:
+        if self.file.may_discard():
+            self.file.adopt(first_project(), None)
+            self.workspace.guide.begin()
 
     def close_project(self) -> None:
         if self.file.may_discard():

@@ -17,6 +17,7 @@ from ..widgets.document import Document
 from ..widgets.editor import Editor
 from ..widgets.plain import plain_label
 from ..widgets.playback import Playback
+from .guide.bar import GuideBar
 
 # Each editor is imported when it is first needed, so that the window opens sooner.
 _EDITORS: dict[type[Node], tuple[str, str]] = {
@@ -57,6 +58,8 @@ class Workspace(QWidget):
         self.splitter.addWidget(self.editor_side)
         self.splitter.addWidget(self.arena)
         layout = column(self, spacing=0)
+        self.guide = GuideBar(document, playback)
+        layout.addWidget(self.guide)
         layout.addWidget(self.notice)
         layout.addWidget(self.splitter, 1)
         self.share_evenly()

@@ -24,6 +24,7 @@ from .menus import Menus, button_for, command
 from .minimap import Minimap
 from .outline import Outline
 from .search import Search
+from .starters import Starters
 from .tool import ChartTool
 from .view import ChartView
 
@@ -41,6 +42,7 @@ class ChartEditor(Editor):
         self.view.use(self.tool)
         self.menus = Menus(self.tool, self)
         self.minimap, self.outline = Minimap(self.view), Outline(self.changes)
+        self.starters = Starters(self.view)
         self.live = Live.of(playback)
         self.live_panel = LivePanel(self.live)
         self.search = Search(self.view, self._go_to)

@@ -1,5 +1,6 @@
 """The welcome page: a new project, a recent one, or a sample."""
 
+import json
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -15,6 +16,7 @@ from PySide6.QtWidgets import (
 
 from ...model import files
 from ...model.errors import ProjectError
+from ...model.text_files import read_text
 from ..controls import column, line
 from ..plain import plain_label, tip
 from ..theme import icon, logo
@@ -25,6 +27,7 @@ _PATH = Qt.ItemDataRole.UserRole
 
 class Welcome(QWidget):
     new_asked = Signal()
+    guide_asked = Signal()
     open_asked = Signal()
     file_chosen = Signal(Path)
 
@@ -40,11 +43,11 @@ class Welcome(QWidget):
         layout.addSpacing(14)
         layout.addLayout(self._buttons())
         layout.addSpacing(14)
-        for widget in (plain_label("Samples", "heading"), self.samples):
-            layout.addWidget(widget)
+        layout.addWidget(plain_label("Samples", "heading"))
+        layout.addWidget(self.samples, 300)
         layout.addSpacing(6)
-        for widget in (self._recent_heading, self.recent):
-            layout.addWidget(widget)
+        layout.addWidget(self._recent_heading)
+        layout.addWidget(self.recent, 100)
         layout.addSpacing(6)
         drop = "Or drop a project, a Tiled, LDtk or GeoJSON map, or an SCXML chart on this window."
         layout.addWidget(plain_label(drop, "muted", wrap=True))
@@ -55,17 +58,19 @@ class Welcome(QWidget):
         self.samples.clear()
         self.recent.clear()
         for name, path in files.samples().items():
-            try:
-                project = files.load(path)
-                title, note = project.name or name, project.note
-            except ProjectError as error:
+            try:  # Only two fields are wanted, and loading every sample would slow the start.
+                held = json.loads(read_text(path))
+                title, note = str(held.get("name") or name), str(held.get("note", ""))
+            except (ProjectError, ValueError) as error:
                 title, note = name, str(error)
             self._add(self.samples, "play-box-outline", title, note, path)
         for path in recent:
             title = path.name.removesuffix(files.SUFFIX)
             self._add(self.recent, "file-outline", title, str(path.parent), path)
         for rows in (self.samples, self.recent):
-            rows.setFixedHeight(min(rows.count(), 5) * max(rows.sizeHintForRow(0), 0))
+            height = max(rows.sizeHintForRow(0), 0)
+            rows.setMinimumHeight(min(rows.count(), 2) * height)
+            rows.setMaximumHeight(rows.count() * height)
         self._recent_heading.setVisible(bool(recent))
 
     def _masthead(self) -> QHBoxLayout:
@@ -88,7 +93,10 @@ class Welcome(QWidget):
         new.clicked.connect(self.new_asked)
         opener = QPushButton(icon("folder-open-outline"), "Open…")
         opener.clicked.connect(self.open_asked)
-        row = line(new, opener, spacing=8)
+        guide = QPushButton(icon("school-outline"), "Build your first guard")
+        guide.setToolTip(tip("A guided project that takes five minutes."))
+        guide.clicked.connect(self.guide_asked)
+        row = line(new, opener, guide, spacing=8)
         row.addStretch()
         return row
 
