@@ -177,6 +177,8 @@ class Decider(Worker):
     def _deliberate(self, rows: Ints) -> Verdict:
         memory, verdict = self.mind.memory, self.choose(rows)
         memory[self.last_think][rows] = boxed(verdict.detail)
+        if self.mind.witness:
+            self.mind.witness.decided(self, rows, verdict)
         memory[self.next_think][rows] = next_turn(
             self.mind.state.now, self._period, memory.id[rows]
         )

@@ -159,6 +159,8 @@ class Interpreter:
         for (name, signal_of), positions in groups.items():
             if listeners := self.program.listeners(name, signal_of):
                 some = rows[positions]
+                if self.mind.witness and not signal_of:
+                    self.mind.witness.handed(some, name)
                 earlier = in_hand[some]
                 for at in () if signal_of else positions:
                     in_hand[rows[at]] = events[at]
@@ -170,6 +172,8 @@ class Interpreter:
         fired = np.zeros(len(rows), np.bool_)
         if not listeners:
             return fired
+        if self.mind.witness:
+            self.mind.witness.weighing(self, rows, listeners)
         active = self.mind.memory[self.structure.active].take(rows, axis=0)
         ready: dict[int, tuple[Arrow, ...]] = {}
         for place, edges in listeners:
@@ -199,6 +203,8 @@ class Interpreter:
 
     def _take(self, rows: Ints, departure: Departure) -> None:
         memory, state = self.mind.memory, self.mind.state
+        if self.mind.witness:
+            self.mind.witness.taking(self, rows, departure)
         self._leave(rows, departure)
         for arrow in departure.arrows:
             memory[arrow.uses][rows] += 1

@@ -11,6 +11,7 @@ from ..journal import Journal
 from ..table import Field, Table
 from .events import Audience, Event
 from .host import Host
+from .witness import Witness
 
 _STEPS_PER_TICK = 4096
 
@@ -62,6 +63,7 @@ class Mind:
     def __init__(self, host: Host) -> None:
         self.host = host
         self.state = MindState()
+        self.witness: Witness | None = None
         self.overridden: dict[str, Floats] = {}  # by tunable path, where any agent overrides it
         self.other_curves: dict[
             str, list[tuple[Ints, Curve]]
