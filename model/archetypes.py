@@ -2,12 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, fields
-from typing import Annotated
+from typing import Annotated, Literal
 
 from pydantic import Field
 
 from .base import HIDDEN, Colour, Data, Named, Ref, Scalar, Unit
 from .curves import Curve
+
+MANNERS = ("gives way", "stands firm", "passes through")
 
 
 class Override(Data):
@@ -45,6 +47,24 @@ class Archetype(Named):
     )
     turn_rate: Annotated[float | None, Unit("°/s")] = Field(
         default=None, gt=0, le=1e6, description="How quickly it turns."
+    )
+    avoidance: Literal["", "gives way", "stands firm", "passes through"] = Field(
+        default="",
+        title="In a crowd",
+        description="Gives way (the default) steps round others, and aside for them. Stands firm "
+        "leaves that to them. Passes through has no body that others notice.",
+    )
+    foresight: Annotated[float | None, Unit("s")] = Field(
+        default=None,
+        ge=0.1,
+        le=60,
+        description="How long before a collision it starts to avoid it.",
+    )
+    patience: Annotated[float | None, Unit("s")] = Field(
+        default=None,
+        ge=0.1,
+        le=1e6,
+        description="How long it makes no headway before its brain gets the event stuck.",
     )
     sight_range: Annotated[float | None, Unit("m")] = Field(
         default=None, ge=0, le=1e6, description="How far it sees. 0 makes it blind."
@@ -111,6 +131,9 @@ class Body:
     speed: float = 3.0
     acceleration: float = 12.0
     turn_rate: float = 360.0
+    avoidance: str = "gives way"
+    foresight: float = 1.0
+    patience: float = 3.0
     sight_range: float = 10.0
     sight_angle: float = 100.0
     lose_range: float = 0.0

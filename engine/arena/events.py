@@ -15,3 +15,8 @@ HEARD_STEPS = EventKind("heard.steps", f"The agent has heard an enemy's footstep
 PICKED_UP = EventKind("picked_up", "The agent has picked something up; event_text is its type.")
 ZONE_ENTERED = EventKind("zone.entered", f"The agent has entered a trigger zone; {_ZONE}")
 ZONE_LEFT = EventKind("zone.left", f"The agent has left a trigger zone; {_ZONE}")
+STUCK = EventKind(
+    "stuck",
+    "The agent has made no headway for as long as its patience, and this comes again while that "
+    "lasts; event_point is its goal.",
+)

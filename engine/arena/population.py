@@ -5,7 +5,7 @@ from functools import cache
 
 import numpy as np
 
-from ...model.archetypes import Body, Override, body_of
+from ...model.archetypes import MANNERS, Body, Override, body_of
 from ...model.scenarios import Agent, SpawnGroup
 from ..arrays import Floats, Ints
 from ..brain.casting import Role
@@ -140,6 +140,8 @@ def _embody(arena: Arena, rows: Ints, body: Body) -> None:
         getattr(agents, name)[rows] = getattr(body, name)
     agents.top_speed[rows], agents.turn_rate[rows] = body.speed, body.turn_rate * DEGREE
     agents.half_angle[rows] = body.sight_angle / 2 * DEGREE
+    agents.manner[rows] = MANNERS.index(body.avoidance)
+    agents.foresight[rows], agents.patience[rows] = body.foresight, body.patience
     agents.peripheral_half_angle[rows] = body.peripheral_angle / 2 * DEGREE
     agents.sight_period[rows] = microseconds(body.sight_period)
     agents.memory_span[rows] = microseconds(body.memory)

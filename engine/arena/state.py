@@ -56,6 +56,20 @@ class Agents(Table):
     after = Field("after", 0.0, (2,))  # the one after that
     beyond = Field("beyond", 0.0)  # the length of the path after `corner`
     paths_found = Field("paths found", 0)
+    within = Field("within", 0.0)  # how near to the goal counts as there
+    resting = Field("resting", False)  # It has arrived at `goal`, and been sent nowhere else.
+    hemmed = Field("hemmed", False)  # Others have taken the goal, so it can get no nearer.
+
+    manner = Field("manner", 0)  # a position in the model's `MANNERS`
+    foresight = Field("foresight", 0.0)  # seconds
+    patience = Field("patience", 0.0)  # seconds
+    planted = Field("planted", False)  # For this tick, it makes way for nobody.
+    wish = Field("wish", 0.0, (2,))  # the velocity that it would take with nobody in the way
+    nudge = Field("nudge", 0.0, (2,))  # the velocity with which it makes way for another
+    nudge_rank = Field("nudge rank", 0.0)  # how far that one still has to go
+    slowed = Field("slowed", 0.0)  # the share of its wish that others have lately cost it
+    held = Field("held", 0.0)  # seconds without headway
+    stuck = Field("stuck", False)
 
     sight_range = Field("sight range", 0.0)
     half_angle = Field("half angle", 0.0)

@@ -86,7 +86,7 @@ def _field_for(binding: Binding) -> Any:
     return TextField()
 
 
-_SPELT = {"astar": "A*", "idastar": "IDA*"}
+_SPELT = {"": "Inherited", "astar": "A*", "idastar": "IDA*"}
 
 
 class PointRow(Labelled):
