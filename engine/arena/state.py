@@ -132,7 +132,6 @@ class Worlds(Table):
     ended_by = Field("ended by", "")  # an ending's id; "" for the time limit
     ended_at = Field("ended at", 0)  # the tick
     next_object_id = Field("next object id", 0)
-    claims_changed = Field("claims changed", False)
     next_id = Field("next id", 0)
     path_debt = Field("path debt", 0)
 
