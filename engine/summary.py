@@ -11,7 +11,7 @@ from .simulation import Simulation
 
 
 def summary(simulation: Simulation, world: int = 0) -> dict[str, Any]:
-    agents, memory = simulation.arena.agents, simulation.arena.brains.mind.memory
+    agents = simulation.arena.agents
     rows = np.flatnonzero((agents.world == world) & agents.alive)
     return {
         "seed": simulation.seeds[world],
@@ -19,15 +19,26 @@ def summary(simulation: Simulation, world: int = 0) -> dict[str, Any]:
         "seconds": time_of(simulation.ticks_of(world), simulation.rate) / SECOND,
         "ended_by": simulation.ended_by(world),
         "digest": simulation.digest(world),
-        "metrics": {
-            "travelled": float(agents.travelled[rows].sum()),
-            "sightings": int(agents.sightings[rows].sum()),
-            "state_changes": int(memory.steps[rows].sum()),
-            "paths": int(agents.paths_found[rows].sum()),
-            **metrics_of(simulation.arena, world),
-        },
+        "metrics": metrics(simulation, world),
         "agents": [_agent(simulation, row, world) for row in rows.tolist()],
     }
+
+
+def metrics(simulation: Simulation, world: int = 0) -> dict[str, float | None]:
+    """Those that every run has, and the scenario's own."""
+    agents, memory = simulation.arena.agents, simulation.arena.brains.mind.memory
+    rows = np.flatnonzero(agents.world == world)
+    return {
+        "travelled": float(agents.travelled[rows].sum()),
+        "sightings": int(agents.sightings[rows].sum()),
+        "state_changes": int(memory.steps[rows].sum()),
+        "paths": int(agents.paths_found[rows].sum()),
+        **metrics_of(simulation.arena, world),
+    }
+
+
+def winner_of(simulation: Simulation, world: int = 0) -> str | None:
+    return None
 
 
 def _agent(simulation: Simulation, row: int, world: int) -> dict[str, Any]:

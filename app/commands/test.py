@@ -1,0 +1,70 @@
+"""`mindyard test`: a project's behaviour checks."""
+
+import sys
+from pathlib import Path
+from time import perf_counter
+from typing import Any
+
+import click
+
+from ...engine.evidence.checking import CheckResult, run_checks
+from ...engine.evidence.junit import MOST_FAILURES, junit
+from ...model import files
+from ...model.project import Project
+from ...model.text_files import write_text
+from ...model.wording import counted, label, name_of
+from ..lookup import named
+from ..output import json_option, print_json, say, warn
+from ..running import SEEDS, Output, running, warn_of_errors, worker_options
+
+
+@click.command()
+@click.argument("project")
+@click.option("--junit", "report", type=Output(), metavar="FILE", help="Write JUnit XML too.")
+@click.option("--check", "names", multiple=True, metavar="NAME", help="Only this; may be repeated.")
+@click.option("--seeds", type=SEEDS, metavar="N", help="For every check that has more than one.")
+@worker_options
+@json_option
+def command(
+    project: str,
+    report: Path | None,
+    names: tuple[str, ...],
+    seeds: int | None,
+    as_json: bool,
+    **workers: Any,
+) -> None:
+    """Run the checks of PROJECT, a file or a sample's name.
+
+    Exits with 1 if any fails, or if the project has errors.
+    """
+    loaded = files.load(project)
+    checks = [named(loaded.checks, name, "check", Path(project)) for name in names] or loaded.checks
+    checks = [c.but(seeds=seeds) if seeds and c.seeds > 1 else c for c in checks]
+    has_errors, started = warn_of_errors(loaded), perf_counter()
+    if not checks:
+        warn(f"{project} has no checks. Add some in the editor, under Test.")
+    with running(**workers) as runner:
+        results = run_checks(loaded, runner, checks)
+    if report:
+        write_text(report, junit(loaded, results, perf_counter() - started))
+    failed = sum(not result.passed for result in results)
+    if as_json:
+        print_json({"checks": [_record(loaded, result) for result in results]})
+    else:
+        for result in results:
+            mark = "pass" if result.passed else "FAIL"
+            say(f"{mark}  {label(loaded, result.check)}: {result.message}")
+        say(f"{len(results) - failed} of {counted(len(results), 'check')} passed.")
+    sys.exit(1 if failed or has_errors else 0)
+
+
+def _record(project: Project, result: CheckResult) -> dict[str, Any]:
+    return {
+        "name": label(project, result.check),
+        "passed": result.passed,
+        "message": result.message,
+        "scenario": name_of(project, result.scenario) if result.scenario else None,
+        "seeds": result.check.seeds,
+        "share": result.share,
+        "failures": [{**at._asdict(), "why": why} for at, why in result.failures[:MOST_FAILURES]],
+    }

@@ -1,0 +1,133 @@
+"""What the commands that play many runs share: their options, workers and progress."""
+
+import math
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import reduce
+from pathlib import Path
+from time import monotonic
+from typing import Any
+
+import click
+
+from ..engine.catalogue import CATALOGUE
+from ..engine.evidence.pools import Pool, Processes, ThisProcess, cores
+from ..engine.evidence.runner import Runner
+from ..engine.evidence.store import Store
+from ..model.checks import SEED_LIMIT
+from ..model.errors import ProjectError
+from ..model.problems import problems
+from ..model.project import Project
+from ..model.wording import counted
+from .commands.check import as_line
+from .output import warn
+
+SECONDS_BETWEEN_REPORTS = 3.0
+MOST_WORKERS = 1024
+INTERRUPTED = 130  # the exit status that shells give to Ctrl+C
+
+Command = Callable[..., Any]
+SEEDS = click.IntRange(1, SEED_LIMIT)
+
+
+class Output(click.Path):
+    """A file to write. Its folder is looked for at once, so that a long job is not wasted."""
+
+    def __init__(self) -> None:
+        super().__init__(dir_okay=False, path_type=Path)
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        path: Any = super().convert(value, param, ctx)
+        if not path.parent.is_dir():
+            self.fail(f"there is no folder {path.parent}.", param, ctx)
+        return path
+
+
+def _a_length(context: click.Context, option: click.Parameter, value: float | None) -> float | None:
+    if value is not None and math.isnan(value):
+        raise click.BadParameter("nan is not a length of time.")
+    return value
+
+
+def together(*options: Callable[[Command], Command]) -> Callable[[Command], Command]:
+    return lambda command: reduce(lambda made, option: option(made), reversed(options), command)
+
+
+scenario_options = together(
+    click.option("--scenario", metavar="NAME", help="Which to play. By default the first."),
+    click.option(
+        "--seconds",
+        type=click.FloatRange(0, 1e9, min_open=True),
+        callback=_a_length,
+        metavar="S",
+        help="How long a run lasts. By default the scenario's time limit, or else 30.",
+    ),
+)
+worker_options = together(
+    click.option(
+        "--workers",
+        type=click.IntRange(1, MOST_WORKERS),
+        metavar="N",
+        help="Processes on this machine. By default one for each core.",
+    ),
+    click.option("--scheduler", metavar="ADDRESS", help="Run on this dask cluster instead."),
+    click.option(
+        "--batch",
+        type=click.IntRange(1, 100_000),
+        metavar="N",
+        help="Worlds that are stepped together. It changes the speed, never the result.",
+    ),
+)
+
+
+def warn_of_errors(project: Project) -> bool:
+    """A project with errors runs as far as it can."""
+    errors = [problem for problem in problems(project, CATALOGUE) if problem.severity == "error"]
+    for problem in errors:
+        warn(as_line(project, problem))
+    return bool(errors)
+
+
+@contextmanager
+def about(project: str) -> Iterator[None]:
+    """Errors within name the project's file."""
+    try:
+        yield
+    except ProjectError as error:
+        raise ProjectError(f"{project}: {error}") from None
+
+
+@contextmanager
+def running(workers: int | None, scheduler: str | None, batch: int | None) -> Iterator[Runner]:
+    pool, reported = _pool(workers, scheduler), monotonic()
+
+    def progress(share: float) -> None:
+        nonlocal reported
+        if monotonic() - reported > SECONDS_BETWEEN_REPORTS:
+            reported = monotonic()
+            warn(f"{share:.0%} done")
+
+    runner = Runner(pool, progress, batch, Store())
+    try:
+        yield runner
+    except KeyboardInterrupt:
+        warn("Stopped. The same command goes on from the last batch that was finished.")
+        raise click.exceptions.Exit(INTERRUPTED) from None
+    finally:
+        pool.close()
+    if runner.resumed:
+        warn(f"Resumed: {counted(runner.resumed, 'run')} had been played before.")
+
+
+def _pool(workers: int | None, scheduler: str | None) -> Pool:
+    if scheduler is None:
+        size = workers or cores()
+        return Processes(size) if size > 1 else ThisProcess()
+    if workers is not None:
+        raise click.UsageError("--workers is for this machine; a cluster has its own.")
+    from ..engine.evidence.cluster import Cluster
+
+    cluster = Cluster(scheduler)
+    if not cluster.workers:
+        warn(f"Waiting for a worker to join {scheduler}.")
+    return cluster

@@ -1,0 +1,1 @@
+"""Learning from many runs: checks, the playtester, experiments and the tuner."""

@@ -1,0 +1,60 @@
+"""Playing one batch of worlds, with probes watching."""
+
+from collections.abc import Callable, Iterator, Sequence
+from typing import Protocol
+
+from ...model.checks import Check
+from ...model.tree import get
+from ..clock import SECOND, time_of
+from ..simulation import Simulation
+from ..summary import metrics, winner_of
+from .judging import judge_for
+from .plans import Harvest, Plan, Run, ticks_in
+
+TICKS_BETWEEN_REPORTS = 10
+
+
+class Probe(Protocol):
+    """It only reads: a run that is watched equals one that is not."""
+
+    def watch(self) -> None:
+        """Called in every tick, after all that agents do and before any run ends."""
+
+    def finish(self, harvest: Harvest) -> None:
+        """The harvest has a run for each world, in order."""
+
+
+def play(plan: Plan, seeds: Sequence[int], report: Callable[[float], None]) -> Harvest:
+    """`report` is told the share that is done, and may raise to stop the batch."""
+    simulation = Simulation(plan.project, plan.scenario, seeds)
+    judges = [judge_for(simulation, get(plan.project, one, Check)) for one in plan.checks]
+    probes: list[Probe] = [*judges, *_probes(plan, simulation)]
+    simulation.arena.watchers += [probe.watch for probe in probes]
+    ticks = ticks_in(plan.seconds, simulation.rate)
+    while simulation.tick < ticks and not simulation.finished:
+        if judges and all(judge.settled for judge in judges):
+            break
+        report(simulation.tick / ticks)
+        simulation.step(min(TICKS_BETWEEN_REPORTS, ticks - simulation.tick))
+    harvest = Harvest([_run(plan, simulation, world) for world in range(len(seeds))])
+    for probe in probes:
+        probe.finish(harvest)
+    return harvest
+
+
+def _probes(plan: Plan, simulation: Simulation) -> Iterator[Probe]:
+    yield from ()
+
+
+def _run(plan: Plan, simulation: Simulation, world: int) -> Run:
+    seed = simulation.seeds[world]
+    if plan.checks:  # Such runs stop once their batch is settled, so their ends tell nothing.
+        return Run(seed, 0.0, None, None, {})
+    return Run(
+        seed,
+        time_of(simulation.ticks_of(world), simulation.rate) / SECOND,
+        simulation.ended_by(world),
+        winner_of(simulation, world),
+        metrics(simulation, world),
+        simulation.digest(world) if plan.digests else "",
+    )

@@ -1,0 +1,98 @@
+"""Cutting plans into batches, and putting their harvests together again."""
+
+import math
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+
+from .plans import Harvest, Plan
+from .pools import Batch, Pool, ThisProcess
+from .store import Store
+
+BATCH_AGENTS = 3_000  # Beyond this many rows, a larger batch is hardly faster.
+MOST_WORLDS = 500
+FEWEST_AGENTS = 100  # A smaller batch takes nearly as long, so it is not worth another worker.
+
+
+class Cancelled(Exception):
+    """Raised by a `Runner`'s `progress`, to stop it."""
+
+
+@dataclass
+class Runner:
+    """Its results depend on the plans alone: not on the pool, the batches or the store."""
+
+    pool: Pool = field(default_factory=ThisProcess)
+    progress: Callable[[float], None] = lambda share: None
+    batch_size: int | None = None  # worlds
+    store: Store | None = None
+    resumed: int = 0  # runs that came from the store
+    _span: tuple[float, float] = (0.0, 1.0)
+    _stored: list[Plan] = field(default_factory=list)
+
+    def run(self, plans: Sequence[Plan]) -> list[Harvest]:
+        """A harvest for each plan, with its runs in order of seed."""
+        harvests = [self._resume(plan) for plan in plans]
+        share = math.ceil(self.pool.size / max(len(plans), 1))
+        batches = [
+            (harvest, batch)
+            for plan, harvest in zip(plans, harvests, strict=True)
+            for batch in self._batches(plan, harvest, share)
+        ]
+        total, done = sum(len(p.seeds) for p in plans), sum(len(h.runs) for h in harvests)
+        first, last = self._span
+
+        def report(under_way: float) -> None:
+            self.progress(first + (last - first) * (done + under_way) / total)
+
+        for position, part in self.pool.play([batch for _, batch in batches], report):
+            harvest, batch = batches[position]
+            if self.store:
+                self.store.keep(batch.plan, part)
+            harvest.add(part)
+            done += len(part.runs)
+        for harvest in harvests:
+            harvest.runs.sort(key=lambda run: run.seed)
+        self._stored += plans if self.store else []
+        if self._span == (0.0, 1.0):
+            self.finish()
+        return harvests
+
+    @contextmanager
+    def stage(self, first: float, last: float) -> Iterator[None]:
+        """Within this, runs count as that part of a longer job, which ends with `finish`."""
+        self._span = first, last
+        try:
+            yield
+        finally:
+            self._span = 0.0, 1.0
+
+    def finish(self) -> None:
+        """Nothing is left to resume."""
+        if self.store:
+            self.store.forget(self._stored)
+        self._stored = []
+
+    def _resume(self, plan: Plan) -> Harvest:
+        harvest, seen = Harvest(), set[int]()
+        for part in self.store.load(plan) if self.store else ():
+            seeds = {run.seed for run in part.runs}
+            if seen.isdisjoint(seeds) and all(seed in plan.seeds for seed in seeds):
+                harvest.add(part)
+                seen |= seeds
+        self.resumed += len(seen)
+        return harvest
+
+    def _batches(self, plan: Plan, done: Harvest, workers: int) -> Iterator[Batch]:
+        """Of even size, and the same number for each worker."""
+        played = {run.seed for run in done.runs}
+        seeds = [seed for seed in plan.seeds if seed not in played] if played else plan.seeds
+        scenario = plan.project.scenario(plan.scenario)
+        agents = max(len(scenario.agents) + sum(group.count for group in scenario.groups), 1)
+        size = self.batch_size
+        if size is None:
+            workers = max(min(workers, len(seeds) * agents // FEWEST_AGENTS), 1)
+            largest = min(max(BATCH_AGENTS // agents, 1), MOST_WORLDS)
+            count = math.ceil(len(seeds) / largest / workers) * workers
+            size = math.ceil(len(seeds) / count) if count else 1
+        return (Batch(plan, seeds[at : at + size]) for at in range(0, len(seeds), size))

@@ -1,0 +1,78 @@
+"""Finished batches on disk, so that interrupted work goes on where it stopped."""
+
+import hashlib
+import os
+import shutil
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import fields
+from functools import cache
+from importlib.metadata import version
+from pathlib import Path
+
+from platformdirs import user_cache_path
+from pydantic import TypeAdapter
+
+from ...model.cache import latest_by_identity
+from ...model.errors import ProjectError
+from ...model.project import Project
+from ...model.text_files import write_bytes
+from .plans import Harvest, Plan
+
+KEPT_DAYS = 14
+
+
+class Store:
+    """A cache: whatever cannot be read or written is simply played again."""
+
+    def __init__(self, folder: Path | None = None) -> None:
+        given = os.environ.get("MINDYARD_CACHE")
+        self.folder = folder or (Path(given) if given else user_cache_path("mindyard")) / "runs"
+
+    def load(self, plan: Plan) -> Iterator[Harvest]:
+        for file in sorted(self._folder_of(plan).glob("*.json")):
+            with suppress(OSError, ValueError):
+                yield _adapter().validate_json(file.read_bytes())
+
+    def keep(self, plan: Plan, harvest: Harvest) -> None:
+        folder, runs = self._folder_of(plan), harvest.runs
+        with suppress(OSError, ProjectError, ValueError):
+            folder.mkdir(parents=True, exist_ok=True)
+            write_bytes(folder / f"{runs[0].seed}+{len(runs)}.json", _adapter().dump_json(harvest))
+
+    def forget(self, plans: list[Plan]) -> None:
+        """These are done. Work that was abandoned long ago goes too."""
+        folders = [self._folder_of(plan) for plan in plans]
+        with suppress(OSError):
+            long_ago = time.time() - KEPT_DAYS * 86_400
+            folders += [f for f in self.folder.glob("plan-*") if f.stat().st_mtime < long_ago]
+        for folder in folders:
+            shutil.rmtree(folder, ignore_errors=True)
+
+    def _folder_of(self, plan: Plan) -> Path:
+        asked = [getattr(plan, f.name) for f in fields(plan) if f.name not in ("project", "seeds")]
+        key = ascii((_engine_stamp(), _project_stamp(plan.project), asked))
+        return self.folder / f"plan-{hashlib.sha256(key.encode()).hexdigest()[:32]}"
+
+
+@cache
+def _adapter() -> TypeAdapter[Harvest]:
+    return TypeAdapter(Harvest)
+
+
+@latest_by_identity
+def _project_stamp(project: Project) -> str:
+    played = project.model_dump(exclude={"experiments", "tunings"})
+    return hashlib.sha256(ascii(played).encode()).hexdigest()
+
+
+@cache
+def _engine_stamp() -> str:
+    """Runs of another engine must not be mixed in."""
+    root = Path(__file__).parents[2]
+    digest = hashlib.sha256(ascii((sys.version, version("numpy"), version("numba"))).encode())
+    for source in sorted(f for part in ("engine", "model") for f in (root / part).rglob("*.py")):
+        digest.update(source.read_bytes())
+    return digest.hexdigest()
