@@ -1,0 +1,1 @@
+"""What is added to the built-in catalogue: plug-ins, and a project's own words."""

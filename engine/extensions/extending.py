@@ -1,0 +1,44 @@
+"""The catalogue that one project has."""
+
+from collections import deque
+from operator import is_
+
+from ...model.catalogue import Catalogue
+from ...model.expressions.tokens import is_name
+from ...model.project import Project
+from . import plugins
+from .stand_ins import activity_of, function_of
+
+_recent: deque[tuple[tuple[object, ...], Catalogue]] = deque(maxlen=16)
+
+
+def extend(base: Catalogue, project: Project) -> Catalogue:
+    """The very same object for as long as nothing in it changes, so that brains stay compiled."""
+    loaded, words = plugins.loaded(), (project.game_inputs, project.game_activities)
+    if not (loaded or any(words)):
+        return base
+    sources = (base, loaded, *words, project.stats if any(words) else None)
+    for known, catalogue in tuple(_recent):
+        if all(map(is_, known, sources)):
+            return catalogue
+    catalogue = _build(base, project, loaded)
+    _recent.appendleft((sources, catalogue))
+    return catalogue
+
+
+def _build(base: Catalogue, project: Project, loaded: tuple[plugins.Plugin, ...]) -> Catalogue:
+    """The first to have a name keeps it."""
+    plugged, faults = base, [plugin.fault for plugin in loaded if plugin.fault]
+    for plugin in loaded:
+        faults += [
+            f'The plug-in "{plugin.name}" declares {item.name}, but that name is taken.'
+            for item in plugin.declarations
+            if plugged.has(item)
+        ]
+        plugged = plugged.plus(plugin.declarations)
+    inputs = (function_of(one, project, plugged) for one in project.game_inputs)
+    asking = plugged.plus(one for one in inputs if is_name(one.name))
+    activities = (activity_of(one, project, asking) for one in project.game_activities)
+    whole = asking.plus(one for one in activities if is_name(one.name))
+    whole.faults = tuple(faults)
+    return whole

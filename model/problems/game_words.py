@@ -1,0 +1,44 @@
+"""What is wrong with the game's own words, and with the plug-ins that were to be loaded."""
+
+from collections.abc import Iterator, Mapping
+
+from ..catalogue import ActivityKind, Catalogue, Function
+from ..expressions.tokens import is_name
+from ..game_words import GameInput, GameWord, arguments_of, names_in
+from ..project import Project
+from .problem import Problem
+
+_BAD_NAME = "Expressions cannot use this name: keep to letters, digits and _."
+
+
+def find(project: Project, catalogue: Catalogue) -> Iterator[Problem]:
+    for fault in catalogue.faults:
+        yield Problem("warning", project.id, fault)
+    for one in project.game_inputs:
+        yield from _word(project, one, catalogue.functions)
+    for other in project.game_activities:
+        yield from _word(project, other, catalogue.activities)
+
+
+def _word(
+    project: Project, word: GameWord, known: Mapping[str, Function | ActivityKind]
+) -> Iterator[Problem]:
+    if not is_name(word.name):
+        yield Problem("error", word.id, _BAD_NAME, "name")
+    elif word.name in known and known[word.name].origin != word.id:
+        yield Problem("error", word.id, f"Two things are called '{word.name}'.", "name")
+    inputs, usable = {one.name for one in project.game_inputs}, arguments_of(word)
+    for argument in word.arguments:
+        if not is_name(argument.name):
+            yield Problem("error", argument.id, _BAD_NAME, "name")
+        elif usable[argument.name] is not argument:
+            message = f"Two arguments are called '{argument.name}'."
+            yield Problem("error", argument.id, message, "name")
+        for name in sorted(names_in(argument.default) & inputs):
+            message = f"A default cannot ask the game for '{name}'."
+            yield Problem("error", argument.id, message, "default")
+    if isinstance(word, GameInput):
+        hidden = {*usable, *(stat.name for stat in project.stats)}
+        for name in sorted(names_in(word.stand_in) & inputs - hidden):
+            message = f"A stand-in cannot use the game input '{name}'; write out its stand-in."
+            yield Problem("error", word.id, message, "stand_in")
