@@ -15,6 +15,7 @@ _COMMANDS = {
     "edit": ("edit", "Open the editor. The word itself may be left out."),
     "run": ("run", "Simulate without a window, and print a summary."),
     "check": ("check", "List a project's problems."),
+    "test": ("test", "Run a project's behaviour checks over many seeds."),
     "import": ("import_", "Add a map or a chart to a project."),
     "export": ("export", "Write a map or a chart in another format."),
     "path": ("path", "Find shortest paths on a map."),

@@ -19,10 +19,11 @@ from .arena.activities import (
 )
 from .arena.functions import body, objects, places, senses, stats
 from .brain import functions
+from .evidence import functions as checking
 
 _MOVING = (follow_route, move_to, chase, flee, wander, search)
 _STANDING = (face, look_around, wait, make_noise)
 _HANDLING = (use, items, doors)
-_FUNCTIONS = (senses, places, body, stats, objects, functions)
+_FUNCTIONS = (checking, senses, places, body, stats, objects, functions)
 
 CATALOGUE = Catalogue(declared_in(*_MOVING, *_STANDING, *_HANDLING, *_FUNCTIONS, events))

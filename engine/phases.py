@@ -23,6 +23,7 @@ PHASES: dict[str, Callable[[Arena], None]] = {
     "move": move,
     "resolve": resolve,
     "measure": measure,
+    "watch": Arena.call_watchers,
     "end runs": end_runs,
     "follow schedule": follow_schedule,
 }

@@ -8,7 +8,9 @@ from .archetypes import Archetype
 from .base import HIDDEN, Named, Paragraph
 from .brains import Brain
 from .charts import State
+from .checks import Check
 from .errors import ProjectError
+from .experiments import Experiment, Tuning
 from .maps import Map
 from .objects import ObjectType
 from .scenarios import Scenario
@@ -23,6 +25,9 @@ class Project(Named):
     stats: tuple[Stat, ...] = ()
     object_types: tuple[ObjectType, ...] = ()
     scenarios: tuple[Scenario, ...] = ()
+    checks: Annotated[tuple[Check, ...], HIDDEN] = ()
+    experiments: Annotated[tuple[Experiment, ...], HIDDEN] = ()
+    tunings: Annotated[tuple[Tuning, ...], HIDDEN] = ()
 
     def scenario(self, wanted: str | None = None) -> Scenario:
         """The scenario with this id or name, or else the first."""

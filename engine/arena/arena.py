@@ -1,6 +1,6 @@
 """What the phases of a tick share: the state, the map, and the brains that the arena hosts."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 import numpy as np
@@ -45,6 +45,7 @@ class Arena:
         self.worlds.add_rows(len(seeds))
         self.brains = Brains(self)
         self.roles: list[Role] = []
+        self.watchers: list[Callable[[], None]] = []  # checks and probes, which only read
         self.things = Things(map_of(project, scenario))
         self.props = Props(self)
         self.refresh()
@@ -77,6 +78,10 @@ class Arena:
         self.rows_by_id[agents.world[alive], agents.id[alive]] = alive
         self.live: Bools = agents.alive & ~worlds.finished[agents.world]
         self.refresh_doors()
+
+    def call_watchers(self) -> None:
+        for watcher in self.watchers:
+            watcher()
 
     def refresh_doors(self) -> None:
         worlds, level = self.worlds, self.things.map

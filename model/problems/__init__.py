@@ -2,12 +2,12 @@
 
 from ..catalogue import Catalogue
 from ..project import Project
-from . import charts, expressions, maps, references, scenarios, utility
+from . import charts, evidence, expressions, maps, references, scenarios, utility
 from .problem import Problem
 
 __all__ = ["Problem", "problems"]
 
-_SUBJECTS = (references, expressions, charts, utility, maps, scenarios)
+_SUBJECTS = (references, expressions, evidence, charts, utility, maps, scenarios)
 
 
 def problems(project: Project, catalogue: Catalogue) -> list[Problem]:

@@ -16,7 +16,7 @@ def find(project: Project, catalogue: Catalogue) -> Iterator[Problem]:
     yield from _names(project.stats)
     for brain in project.brains:
         yield from _names((*brain.variables, *brain.parameters), [s.name for s in project.stats])
-    for part in (*project.brains, *project.object_types, *project.scenarios):
+    for part in (*project.brains, *project.object_types, *project.scenarios, *project.checks):
         for node in walk(part):
             if isinstance(node, Activity):
                 yield from _activity(node, catalogue)
