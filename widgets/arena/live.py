@@ -23,6 +23,7 @@ class LiveStage(Stage):
     running = True
 
     def __init__(self, simulation: Simulation, watched: int | None = None) -> None:
+        self.simulation = simulation
         self.arena = arena = simulation.arena
         self.project, self.scenario = simulation.project, simulation.scenario
         self.level, agents = arena.things.map, arena.agents
