@@ -2,10 +2,10 @@
 
 from functools import cache
 
-import qtawesome
-from PySide6.QtGui import QIcon
+from PySide6.QtGui import QColor, QIcon
 
 from ..model.base import Node
+from .glyphs import glyph_icon
 from .theme import icon, theme
 
 _NAMES = {
@@ -53,5 +53,4 @@ def severity_icon(severity: str) -> QIcon:
 
 @cache
 def _tinted(name: str, colour: str) -> QIcon:
-    drawn: QIcon = qtawesome.icon(f"mdi6.{name}", color=colour)
-    return drawn
+    return glyph_icon(name, QColor(colour))

@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass
 
-import qtawesome
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QColor, QIcon, QPalette
 from PySide6.QtWidgets import QApplication
 
+from .glyphs import glyph_icon
 from .style import MARKS, style_sheet
 
 
@@ -96,8 +96,7 @@ theme = Theme()
 
 def icon(name: str) -> QIcon:
     """A Material Design icon that takes the palette's text colour whenever it is drawn."""
-    drawn: QIcon = qtawesome.icon(f"mdi6.{name}", color=theme.ink, color_disabled=("#808894", 120))
-    return drawn
+    return glyph_icon(name, theme.ink)
 
 
 def logo() -> QIcon:

@@ -1,0 +1,37 @@
+"""Whatever a designer can set says what it is for."""
+
+import json
+
+from mindyard.engine.catalogue import CATALOGUE
+from mindyard.model.base import HIDDEN, Data
+from mindyard.model.project import Project
+from mindyard.model.tree import node_classes
+
+NEVER_SHOWN = ("Origin", "Override", "LearnedTable")
+
+
+def kinds(base=Data):
+    for kind in base.__subclasses__():
+        yield kind
+        yield from kinds(kind)
+
+
+def test_every_field_in_the_inspector_has_help():
+    saved = json.dumps(Project.model_json_schema())
+    silent = [
+        f"{kind.__name__}.{name}"
+        for kind in kinds()
+        if f'"{kind.__name__}"' in saved and kind.__name__ not in NEVER_SHOWN
+        for name, field in kind.model_fields.items()
+        if not (field.description or HIDDEN in field.metadata or name in ("id", "name"))
+        and not node_classes(field.annotation)  # A list is explained by its rows.
+        and not (isinstance(field.annotation, type) and issubclass(field.annotation, Data))
+    ]
+    assert not silent, " ".join(silent)
+
+
+def test_every_activity_setting_and_function_has_help():
+    activities = CATALOGUE.activities.values()
+    parts = [*activities, *CATALOGUE.functions.values(), *CATALOGUE.events.values()]
+    parts += [param for activity in activities for param in activity.params]
+    assert not [part.name for part in parts if not part.help]
