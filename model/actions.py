@@ -84,8 +84,8 @@ class If(Node):
     condition: Annotated[str, Code(Type.YES_NO, required=True)] = Field(
         default="", description="What decides."
     )
-    then: tuple["Action", ...] = ()
-    otherwise: tuple["Action", ...] = ()
+    then: tuple["Action", ...] = Field(default=(), description="Run if the condition holds.")
+    otherwise: tuple["Action", ...] = Field(default=(), description="Run if it does not.")
 
 
 Action = Annotated[Assign | Raise | Send | Cancel | Log | If, Field(discriminator="kind")]

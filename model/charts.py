@@ -119,9 +119,9 @@ class State(Named):
 class Note(Node):
     """A sticky note on a chart."""
 
-    text: Paragraph = ""
+    text: Paragraph = Field(default="", description="For people; it changes nothing.")
     box: Annotated[Box, HIDDEN] = (0.0, 0.0, 180.0, 80.0)
-    colour: Colour = ""
+    colour: Colour = Field(default="", description="The colour of its paper.")
 
 
 def event_matches(descriptors: str, event: str) -> bool:

@@ -1,5 +1,6 @@
 """`mindyard [PROJECT]`: the editor."""
 
+import gc
 import sys
 
 import click
@@ -24,6 +25,7 @@ def command(project: str | None) -> None:
     if missing := system.missing_libraries(x11=platform == "xcb"):
         raise ProjectError(system.explain_missing(missing))
 
+    gc.disable()  # The editor collects on a timer of its own, and imports go faster without.
     from ..start import run_editor
 
     sys.exit(run_editor(opened))
