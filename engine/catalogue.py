@@ -20,10 +20,13 @@ from .arena.activities import (
 from .arena.functions import body, objects, places, senses, stats
 from .brain import functions
 from .evidence import functions as checking
+from .extensions.extending import extend
 
 _MOVING = (follow_route, move_to, chase, flee, wander, search)
 _STANDING = (face, look_around, wait, make_noise)
 _HANDLING = (use, items, doors)
 _FUNCTIONS = (checking, senses, places, body, stats, objects, functions)
 
-CATALOGUE = Catalogue(declared_in(*_MOVING, *_STANDING, *_HANDLING, *_FUNCTIONS, events))
+CATALOGUE = Catalogue(
+    extend=extend, declarations=declared_in(*_MOVING, *_STANDING, *_HANDLING, *_FUNCTIONS, events)
+)

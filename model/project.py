@@ -11,6 +11,7 @@ from .charts import State
 from .checks import Check
 from .errors import ProjectError
 from .experiments import Experiment, Tuning
+from .game_words import GameActivity, GameInput
 from .maps import Map
 from .objects import ObjectType
 from .scenarios import Scenario
@@ -24,6 +25,8 @@ class Project(Named):
     archetypes: tuple[Archetype, ...] = ()
     stats: tuple[Stat, ...] = ()
     object_types: tuple[ObjectType, ...] = ()
+    game_inputs: tuple[GameInput, ...] = ()
+    game_activities: tuple[GameActivity, ...] = ()
     scenarios: tuple[Scenario, ...] = ()
     checks: Annotated[tuple[Check, ...], HIDDEN] = ()
     experiments: Annotated[tuple[Experiment, ...], HIDDEN] = ()

@@ -9,15 +9,19 @@ from .catalogue import Catalogue
 from .charts import State, Transition, done_event
 from .edits import change, referred_to, replace, rewrite
 from .expressions.tokens import Token, as_name, quote, tokenize, unquote
+from .game_words import Argument, GameWord
 from .project import Project
 from .slots import brain_for, slots, values_in
 from .stats import Stat
 from .tree import enclosing, every, get, walk
+from .word_renaming import rename_word, word_users
 
 
 def rename(project: Project, node_id: str, name: str, catalogue: Catalogue) -> Project:
     """Rename a node, and rewrite the expressions that mention it. Raises ValueError on a clash."""
     node = get(project, node_id, Named)
+    if isinstance(node, GameWord | Argument):
+        return rename_word(project, node, name, catalogue)
     taken = {other.name for other in _namesakes(project, node)}
     is_value = isinstance(node, Value)
     if is_value:
@@ -71,7 +75,11 @@ def usages(project: Project, node_ids: str | Iterable[str], catalogue: Catalogue
         if isinstance(part, Named) and type(part).__name__ in nameable:
             by_name.setdefault(part.name, []).append(part)
 
+    by_word = {user for part in inside.values() for user in word_users(project, part, catalogue)}
+
     def uses(user: Node) -> bool:
+        if user.id in by_word:
+            return True
         return any(one in inside for one in referred_to(user)) or any(
             _can_mention(project, named, user) and any(_mentions(slot.text, named, catalogue))
             for slot in (slots(project, user, catalogue) if by_name else ())

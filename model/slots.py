@@ -12,6 +12,7 @@ from .charts import State
 from .expressions.checker import Scope, check, check_default
 from .expressions.tokens import ExpressionError
 from .expressions.typed import Typed
+from .game_words import Argument, GameInput, GameWord, arguments_of
 from .project import Project
 from .scenarios import Survey
 from .stats import Stat
@@ -77,6 +78,8 @@ def slots(project: Project, node: Node, catalogue: Catalogue) -> list[Slot]:
 
 
 def _depending_type(project: Project, node: Node) -> Type | None:
+    if isinstance(node, GameInput | Argument):
+        return Type(node.type)
     variable = find(project, node.variable, Node) if isinstance(node, Assign) else node
     return Type(variable.type) if isinstance(variable, Variable | Stat) else None
 
@@ -85,6 +88,11 @@ def scope_at(project: Project, node_id: str, catalogue: Catalogue) -> Scope:
     brain, things = brain_for(project, node_id), _names_by_class(project)
     if brain:
         things = {**things, "State": _state_names(brain.chart)}
+    if isinstance(word := find(project, node_id, Node), Argument):
+        return Scope(catalogue, things=things)  # A default means the same in every brain.
+    if isinstance(word, GameWord):
+        arguments = {name: one.as_variable() for name, one in arguments_of(word).items()}
+        return Scope(catalogue, values_in(project, None) | arguments, things, has_target=False)
     has_target = any(map(_gives_target, ancestry(project, node_id)))
     return Scope(catalogue, values_in(project, brain), things, has_target)
 

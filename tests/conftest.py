@@ -1,11 +1,13 @@
 import os
 import random
+from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
 from hypothesis import HealthCheck, settings
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+os.environ["MINDYARD_CONFIG"] = str(Path(__file__).parent / "no settings")  # nobody's plug-ins
 
 settings.register_profile(
     "seeded",

@@ -13,6 +13,7 @@ from ..model.base import Named, Node
 from ..model.brains import Brain, Parameter, Variable
 from ..model.charts import State, Transition
 from ..model.copying import MIME_TYPE, fresh_copies, from_clipboard, to_clipboard
+from ..model.game_words import Argument, GameActivity, GameInput
 from ..model.maps import Stop
 from ..model.project import Project
 from ..model.renaming import usages
@@ -45,6 +46,8 @@ def new_node(project: Project, parent: Node, field: str, kind: type[Node]) -> No
     fields: dict[str, Any] = {}
     if kind in (Variable, Parameter):
         fields["name"] = unused_name(kind_of(kind), _namesakes(parent, field))
+    elif kind in (GameInput, GameActivity, Argument):
+        fields["name"] = unused_name(kind_of(kind).replace(" ", "_"), siblings)
     elif kind is Transition:  # With no condition it would fire for ever, and stop a running agent.
         fields["trigger"] = "event"
     elif kind is Rule:

@@ -11,6 +11,7 @@ from PySide6.QtGui import QUndoCommand, QUndoStack
 from ..engine.catalogue import CATALOGUE
 from ..model import edits, files
 from ..model.base import Node, Point
+from ..model.catalogue import Catalogue
 from ..model.links import moved
 from ..model.problems import Problem, problems
 from ..model.project import Project, new_project
@@ -47,7 +48,6 @@ class Document(QObject):
         self.problems: list[Problem] = []
         self.refusal = ""  # why the last edit that was refused could not be made
         self._observed: list[Problem] = []
-        self.catalogue = CATALOGUE
         self.undo_stack = QUndoStack(self)
         self.undo_stack.cleanChanged.connect(self.file_changed)
         self._scenario = ""
@@ -190,6 +190,10 @@ class Document(QObject):
         if warnings != self._observed:
             self._observed = warnings
             self.find_problems()
+
+    @property
+    def catalogue(self) -> Catalogue:
+        return CATALOGUE.for_project(self.project)
 
     def find_problems(self) -> None:
         """Runs by itself shortly after each edit."""

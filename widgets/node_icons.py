@@ -34,6 +34,9 @@ _NAMES = {
     "Activity": "run",
     "Sequence": "step-forward",
     "Note": "note-outline",
+    "GameInput": "gamepad-variant-outline",
+    "GameActivity": "gamepad-variant",
+    "Argument": "variable",
 }
 
 _shared = cache(icon)

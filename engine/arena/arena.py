@@ -39,7 +39,7 @@ class Arena:
     def __init__(
         self, catalogue: Catalogue, project: Project, scenario: Scenario, seeds: Sequence[int]
     ) -> None:
-        self.catalogue, self.project, self.scenario = catalogue, project, scenario
+        self.built_in, self.project, self.scenario = catalogue, project, scenario
         self.rate, self.seeds = scenario.rate, seeds
         self.state = ArenaState()
         self.worlds.add_rows(len(seeds))
@@ -49,6 +49,10 @@ class Arena:
         self.things = Things(map_of(project, scenario))
         self.props = Props(self)
         self.refresh()
+
+    @property
+    def catalogue(self) -> Catalogue:
+        return self.built_in.for_project(self.project)
 
     @property
     def agents(self) -> Agents:

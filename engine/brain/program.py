@@ -163,10 +163,13 @@ class Program:
         self.deciders = [worker for worker in self.workers.values() if isinstance(worker, Decider)]
         self.settings = list(self._settings())
         self.listeners = cache(self._listeners)
+        self._host, self._catalogue = mind.host, mind.host.catalogue
         self.stats, self._sources = project.stats, self._brains_used(project)
 
     def fits(self, project: Project) -> bool:
         """Whether compiling against this project would give the same program."""
+        if self._catalogue is not self._host.catalogue:
+            return False
         pairs = zip(self._sources, self._brains_used(project), strict=True)
         return self.stats is project.stats and all(old is new for old, new in pairs)
 

@@ -2,15 +2,16 @@
 
 from ..catalogue import Catalogue
 from ..project import Project
-from . import charts, evidence, expressions, maps, references, scenarios, utility
+from . import charts, evidence, expressions, game_words, maps, references, scenarios, utility
 from .problem import Problem
 
 __all__ = ["Problem", "problems"]
 
-_SUBJECTS = (references, expressions, evidence, charts, utility, maps, scenarios)
+_SUBJECTS = (game_words, references, expressions, evidence, charts, utility, maps, scenarios)
 
 
 def problems(project: Project, catalogue: Catalogue) -> list[Problem]:
     """Every problem, errors first."""
+    catalogue = catalogue.for_project(project)
     found = [problem for subject in _SUBJECTS for problem in subject.find(project, catalogue)]
     return sorted(found, key=lambda problem: problem.severity != "error")

@@ -16,7 +16,14 @@ def find(project: Project, catalogue: Catalogue) -> Iterator[Problem]:
     yield from _names(project.stats)
     for brain in project.brains:
         yield from _names((*brain.variables, *brain.parameters), [s.name for s in project.stats])
-    for part in (*project.brains, *project.object_types, *project.scenarios, *project.checks):
+    for part in (
+        *project.game_inputs,
+        *project.game_activities,
+        *project.brains,
+        *project.object_types,
+        *project.scenarios,
+        *project.checks,
+    ):
         for node in walk(part):
             if isinstance(node, Activity):
                 yield from _activity(node, catalogue)
@@ -45,7 +52,8 @@ def _names(values: Iterable[Named], taken: Iterable[str] = ()) -> Iterator[Probl
 def _activity(node: Activity, catalogue: Catalogue) -> Iterator[Problem]:
     kind = catalogue.activities.get(node.activity)
     if kind is None:
-        yield Problem("error", node.id, f"There is no activity called '{node.activity}'.")
+        advice = "If it is a plug-in's, install or trust that plug-in."
+        yield Problem("error", node.id, f"There is no activity called '{node.activity}'. {advice}")
         return
     for name in sorted(node.arguments.keys() - {param.name for param in kind.params}):
         yield Problem("warning", node.id, f"{kind.label} has no setting called '{name}'.")

@@ -40,7 +40,7 @@ def chart_picture(
 ) -> bytes:
     """The contents of an "svg" or "png" file."""
     _need_fonts()
-    diagram = diagram_of(project, brain, CATALOGUE)
+    diagram = diagram_of(project, brain, CATALOGUE.for_project(project))
     root = diagram.shapes[brain.chart.id]
     if brain.chart.states and not (root.state.transitions or root.caption.lines):
         diagram = diagram.only({root.id}, others=True)
