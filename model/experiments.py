@@ -4,26 +4,26 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from .base import HIDDEN, Look, Named, Node, Paragraph, Ref, Unit, When
+from .base import HIDDEN, Look, Named, Node, Paragraph, Ref, Scalar, Unit, When
 from .checks import Bound, Seconds, Seeds
 
 TUNABLE = Look("tunable")
 
 
 class Tunable(Node):
-    """A part that names a number of the project; see `tunables` for paths."""
+    """A part that names a setting of the project; see `settings` for paths."""
 
-    path: Annotated[str, TUNABLE] = Field(default="", title="Number", description="Which number.")
+    path: Annotated[str, TUNABLE] = Field(default="", title="Setting", description="Which one.")
 
 
 class Change(Tunable):
-    """Another value for one number."""
+    """Another value for one setting."""
 
-    value: Bound = Field(default=0.0, description="Its value in this variant.")
+    value: Scalar = Field(default=0.0, description="Its value in this variant.")
 
 
 class Variant(Named):
-    """The project with some of its numbers changed."""
+    """The project with some of its settings changed."""
 
     changes: tuple[Change, ...] = Field(default=(), description="How it differs from the project.")
 

@@ -4,8 +4,12 @@ from collections.abc import Iterator
 
 from ..catalogue import Catalogue
 from ..checks import Check
+from ..errors import ProjectError
+from ..experiments import Change, Experiment, Knob, Study, Tuning
 from ..project import Project
 from ..scenarios import Scenario
+from ..settings import settings, with_settings
+from ..sides import sides_swapped, teams_of
 from ..tree import find as find_node
 from ..wording import name_of
 from .problem import Problem
@@ -14,6 +18,12 @@ from .problem import Problem
 def find(project: Project, catalogue: Catalogue) -> Iterator[Problem]:
     for check in project.checks:
         yield from _check(project, check)
+    for experiment in project.experiments:
+        yield from _study(project, experiment)
+        yield from _experiment(project, experiment)
+    for tuning in project.tunings:
+        yield from _study(project, tuning)
+        yield from _tuning(project, tuning)
 
 
 def _scenario_of(project: Project, wanted: str) -> Scenario | None:
@@ -37,3 +47,65 @@ def _check(project: Project, check: Check) -> Iterator[Problem]:
         yield Problem("error", check.id, "Give it a bound: at least, or at most.", "low")
     elif check.low is not None and check.high is not None and check.low > check.high:
         yield Problem("error", check.id, "Its lower bound is above its upper one.", "low")
+
+
+def _study(project: Project, study: Study) -> Iterator[Problem]:
+    scenario = _scenario_of(project, study.scenario)
+    if scenario is None:
+        yield Problem("warning", study.id, "It has no scenario to play.", "scenario")
+    elif study.swap_sides:
+        try:
+            sides_swapped(project, scenario)
+        except ProjectError as error:
+            yield Problem("warning", study.id, _sentence(error), "swap_sides")
+
+
+def _experiment(project: Project, experiment: Experiment) -> Iterator[Problem]:
+    for field, noun in (("variants", "variant"), ("sweeps", "sweep")):
+        if experiment.applies(field) and not getattr(experiment, field):
+            yield Problem("warning", experiment.id, f"Add a {noun} to compare with.", field)
+    for sweep in experiment.sweeps if experiment.applies("sweeps") else ():
+        yield from _tunable(project, sweep)
+    for variant in experiment.variants if experiment.applies("variants") else ():
+        for change in variant.changes:
+            yield from _tunable(project, change)
+
+
+def _tuning(project: Project, tuning: Tuning) -> Iterator[Problem]:
+    for knob in tuning.knobs:
+        yield from _tunable(project, knob)
+    scenario = _scenario_of(project, tuning.scenario)
+    if tuning.goal == "all checks pass" and not project.checks:
+        yield Problem("warning", tuning.id, "The project has no checks to pass.", "goal")
+    if scenario is None:
+        return
+    if tuning.applies("metric") and tuning.metric not in ("", *(m.id for m in scenario.metrics)):
+        message = f"'{name_of(project, tuning.metric)}' is not in the scenario '{scenario.name}'."
+        yield Problem("warning", tuning.id, message, "metric")
+    if tuning.applies("team"):
+        teams = teams_of(project, scenario)
+        if len(teams) < 2:
+            yield Problem("warning", tuning.id, "A win rate needs two teams.", "goal")
+        elif tuning.team not in ("", *teams):
+            message = f"There is no team '{tuning.team}'; there are {', '.join(teams)}."
+            yield Problem("warning", tuning.id, message, "team")
+
+
+def _tunable(project: Project, part: Change | Knob) -> Iterator[Problem]:
+    """Only warnings: a run of the project itself is none the worse."""
+    if part.path not in settings(project):
+        message = "Its setting no longer exists." if part.path else "Choose its setting."
+        yield Problem("warning", part.id, message, "path")
+        return
+    if isinstance(part, Knob) and part.low >= part.high:
+        yield Problem("warning", part.id, "Its lowest value must be below its highest.", "high")
+    try:
+        for value in (part.low, part.high) if isinstance(part, Knob) else (part.value,):
+            with_settings(project, {part.path: value})
+    except ProjectError as error:
+        yield Problem("warning", part.id, _sentence(error))
+
+
+def _sentence(error: ProjectError) -> str:
+    text = str(error)
+    return f"{text[:1].upper()}{text[1:]}."

@@ -1,0 +1,239 @@
+"""Every setting that an experiment, the tuner or `--set` may change, by path and by name.
+
+A path is as in `tunables`. With an archetype's id before it, it is that archetype's override.
+"""
+
+import difflib
+import math
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any, Literal, get_args, get_origin
+
+from pydantic import ValidationError
+
+from .archetypes import Archetype, Override, body_of
+from .base import Code, Data, Look, Named, Node, Scalar, Unit, mark
+from .brains import Brain, Parameter
+from .cache import latest_by_identity
+from .charts import Transition
+from .checks import Check
+from .curves import Curve
+from .edits import change
+from .errors import ProjectError
+from .experiments import Study
+from .maps import Map
+from .personalities import overridden
+from .project import Project
+from .tree import ancestry, children, find, get, walk
+from .tunables import overridable, overridable_stats, with_value
+from .wording import label
+from .work import Activity, Consideration, Option
+
+_NUMBERS = (float, int, float | None, int | None)
+
+
+@dataclass(frozen=True)
+class Setting:
+    path: str
+    words: tuple[str, ...]  # the names that lead to it
+    value: Scalar
+    node: str  # the id of the node that has it
+    archetype: str = ""  # the id of the one whose override it is
+    unit: str = ""
+    least: float = -1e12
+    most: float = 1e12
+    whole: bool = False
+    written: bool = False  # It is an expression, which may be a plain number.
+
+    @property
+    def name(self) -> str:
+        return ".".join(self.words)
+
+    @property
+    def title(self) -> str:
+        return " › ".join(self.words).replace("_", " ")
+
+    @property
+    def is_number(self) -> bool:
+        return isinstance(self.value, float)
+
+    def usual_range(self) -> tuple[float, float]:
+        """Bounds to start from: half as much either way."""
+        value = float(self.value)
+        reach = abs(value) / 2 or 0.5
+        if self.whole:
+            reach = math.ceil(reach)
+        low, high = (float(f"{end:.4g}") for end in (value - reach, value + reach))
+        return max(low, self.least), min(high, self.most)
+
+
+@latest_by_identity
+def settings(project: Project) -> dict[str, Setting]:
+    """By path, those of archetypes first."""
+    shared = {
+        setting.path: setting
+        for _, part in children(project)
+        if not isinstance(part, Map | Check | Study | Archetype)
+        for node in walk(part)
+        for setting in _of_node(project, node)
+    }
+    own = (s for one in project.archetypes for s in _of_archetype(project, one, shared))
+    return {setting.path: setting for setting in own} | shared
+
+
+def _of_node(project: Project, node: Node) -> Iterator[Setting]:
+    line = ancestry(project, node.id)[-2::-1]
+    told = (n for n in line if (isinstance(n, Named) and n.name) or isinstance(n, Transition))
+    words = tuple(label(project, n) for n in told)
+    if not (isinstance(node, Transition) or getattr(node, "name", "")):
+        own = node.activity if isinstance(node, Activity) else label(project, node)
+        words += (own,) if isinstance(node, Named | Activity) else ()
+    if isinstance(node, Parameter):
+        yield Setting(f"{node.id}.value", words, node.value, node.id, unit=node.unit)
+        return
+    yield from _of_fields(node, node.id, words, node.id)
+    for name, text in node.arguments.items() if isinstance(node, Activity) else ():
+        path = f"{node.id}.arguments.{name}"
+        yield Setting(path, (*words, name), _number_in(text), node.id, written=True)
+
+
+def _of_fields(owner: Data, path: str, words: tuple[str, ...], node: str) -> Iterator[Setting]:
+    for field, info in type(owner).model_fields.items():
+        value, unit = getattr(owner, field), mark(type(owner), field, Unit)
+        if not owner.applies(field) or mark(type(owner), field, Look):
+            continue
+        where: Any = f"{path}.{field}", (*words, field)
+        more: dict[str, Any] = {"node": node, "unit": unit.symbol if unit else ""}
+        if isinstance(value, Curve):
+            yield from _of_fields(value, *where, node)
+        elif mark(type(owner), field, Code):
+            if value.strip():
+                yield Setting(*where, _number_in(value), **more, written=True)
+        elif info.annotation in _NUMBERS and value is not None:
+            whole = int in (info.annotation, *get_args(info.annotation))
+            yield Setting(*where, float(value), **more, **_limits(info.metadata), whole=whole)
+        elif isinstance(value, bool) or (get_origin(info.annotation) is Literal and value):
+            yield Setting(*where, value, **more)
+
+
+def _limits(marks: list[Any]) -> dict[str, float]:
+    limits = {}
+    for one in marks:
+        if (least := getattr(one, "ge", getattr(one, "gt", None))) is not None:
+            limits["least"] = least + 1e-6 * hasattr(one, "gt")
+        if (most := getattr(one, "le", getattr(one, "lt", None))) is not None:
+            limits["most"] = most - 1e-6 * hasattr(one, "lt")
+    return limits
+
+
+def _number_in(text: str) -> float | str:
+    try:
+        number = float(text)
+    except ValueError:
+        return text
+    return number if math.isfinite(number) else text
+
+
+def _of_archetype(
+    project: Project, archetype: Archetype, shared: Mapping[str, Setting]
+) -> Iterator[Setting]:
+    body, name = body_of(project.archetypes, archetype.id), label(project, archetype)
+    inherited = {f: getattr(body, f) for f in Archetype.model_fields if hasattr(body, f)}
+    yield from _of_fields(
+        archetype.model_copy(update=inherited), archetype.id, (name,), archetype.id
+    )
+    brain, given = find(project, body.brain, Brain), {o.path: o.value for o in body.overrides}
+    for path in (*(overridable(brain) if brain else ()), *overridable_stats(project)):
+        if base := shared.get(path):
+            value: Any = given.get(path, base.value)
+            node = get(project, base.node, Node)
+            if isinstance(node, Option | Consideration):
+                value = overridden(node, body.overrides)  # type: ignore[type-var]
+                for field in path.split(".")[1:]:
+                    value = getattr(value, field)
+            words = base.words[1:] if brain and base.words[0] == brain.name else base.words
+            own = {"path": f"{archetype.id}.{path}", "words": (name, *words), "value": value}
+            yield Setting(**{**vars(base), **own, "archetype": archetype.id})
+
+
+def setting_named(project: Project, wanted: str) -> Setting:
+    """By its path, or by enough of its names to tell it from the others. Raises ProjectError."""
+    every = settings(project)
+    if wanted in every:
+        return every[wanted]
+    asked = _plain(wanted.removesuffix(".value").split("."))
+    found = [s for s in every.values() if _plain(s.name.split(".")) == asked]
+    found = found or [s for s in every.values() if _matches(asked, s)]
+    if len(found) == 1:
+        return found[0]
+    if found:
+        alike = len({one.name for one in found}) < len(found)
+        names = [f'{one.path} ("{one.name}")' if alike else f'"{one.name}"' for one in found]
+        more = ", and more" if names[6:] else ""
+        raise ProjectError(f'"{wanted}" could mean {", ".join(names[:6])}{more}')
+    near = difflib.get_close_matches(wanted[:200], [s.name for s in every.values()], 1, 0.5)
+    hint = f'; did you mean "{near[0]}"?' if near else "."
+    raise ProjectError(
+        f'there is no setting "{wanted}"{hint} `mindyard tune --list` names them all'
+    )
+
+
+def _plain(words: list[str]) -> list[str]:
+    return [word.strip().casefold().replace("_", " ") for word in words]
+
+
+def _matches(asked: list[str], setting: Setting) -> bool:
+    """Names may be left out on the way, but not the last, nor that of an overriding archetype."""
+    words = _plain(setting.name.split("."))
+    if asked[-1] != words[-1] or (setting.archetype and asked[0] != words[0]):
+        return False
+    remaining = iter(words)
+    return all(word in remaining for word in asked)
+
+
+def with_settings(project: Project, values: Mapping[str, Scalar]) -> Project:
+    """The project with these values, by path. Raises ProjectError."""
+    known = settings(project)
+    for path, value in values.items():
+        if path not in known:
+            raise ProjectError(f"the setting {path} no longer exists")
+        try:
+            project = _with_setting(project, known[path], value)
+        except ValueError as error:
+            why = error.errors()[0]["msg"] if isinstance(error, ValidationError) else error
+            raise ProjectError(f'"{known[path].name}" cannot be {spelt(value)}: {why}') from None
+    return project
+
+
+def _with_setting(project: Project, setting: Setting, value: Any) -> Project:
+    if setting.written:
+        value = spelt(value)
+    elif type(value) is not type(setting.value):
+        kind = {bool: "yes or no", float: "a number"}.get(type(setting.value), "a text")
+        raise ValueError(f"it should be {kind}")
+    elif setting.is_number and not setting.least <= value <= setting.most:
+        raise ValueError(f"it should be from {setting.least:g} to {setting.most:g}")
+    value = round(value) if setting.whole else value
+    if setting.archetype:
+        path = setting.path.partition(".")[2]
+        held = {o.path: o for o in get(project, setting.archetype, Archetype).overrides}
+        held[path] = held.get(path, Override(path=path, value=value)).but(value=value)
+        return change(project, setting.archetype, overrides=tuple(held[p] for p in sorted(held)))
+    if argument := setting.path.partition(".arguments.")[2]:
+        arguments = {**get(project, setting.node, Activity).arguments, argument: value}
+        return change(project, setting.node, arguments=arguments)
+    return with_value(project, setting.path, value)
+
+
+def read_value(setting: Setting, text: str) -> Scalar:
+    """A value as it is typed on a command line."""
+    if isinstance(setting.value, bool):
+        words = {"yes": True, "true": True, "no": False, "false": False}
+        return words.get(text.strip().lower(), text)
+    return _number_in(text) if setting.is_number else text
+
+
+def spelt(value: Scalar) -> str:
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    return value if isinstance(value, str) else f"{value + 0.0:.12g}"
