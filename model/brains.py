@@ -6,6 +6,7 @@ from pydantic import Field
 
 from .base import HIDDEN, Code, Named, Paragraph, Scalar, Type
 from .charts import Note, State
+from .planning.encounters import EncounterVariable
 from .stats import Stat
 
 
@@ -38,7 +39,7 @@ class Parameter(Named):
         return Type.TEXT if isinstance(self.value, str) else Type.NUMBER
 
 
-Value = Variable | Parameter | Stat  # what an expression can mention by name
+Value = Variable | Parameter | Stat | EncounterVariable  # what an expression can mention by name
 
 
 class Brain(Named):

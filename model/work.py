@@ -5,42 +5,31 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from .actions import Action
-from .base import HIDDEN, Code, Named, Node, Ref, TextsByName, Type, Unit, When
+from .base import HIDDEN, Code, Named, Node, Ref, Type, Unit, When
 from .curves import Curve
+from .doing import Activity, Bound, Choice, Enter, Seconds, Sequence, Weight
+from .planning.encounters import Lookahead
+from .planning.policies import Policy
 
-Seconds = Annotated[float, Field(ge=0, le=1e6), Unit("s")]
-Weight = Annotated[float, Field(ge=0, le=1e6)]
-Bound = Annotated[float, Field(ge=-1e12, le=1e12)]
-
-
-class Activity(Node):
-    """One activity of the catalogue. An argument that is left out takes its default."""
-
-    kind: Annotated[Literal["activity"], HIDDEN] = "activity"
-    activity: Annotated[str, HIDDEN] = "wait"
-    arguments: Annotated[TextsByName, HIDDEN] = Field(default={}, validate_default=True)
-
-
-class Sequence(Node):
-    """Activities one after another. It fails as soon as one of them does."""
-
-    kind: Annotated[Literal["sequence"], HIDDEN] = "sequence"
-    steps: tuple[Activity, ...] = ()
-    resume: bool = Field(
-        default=False, description="After an interruption, go on from the step that was cut short."
-    )
-
-
-class Enter(Node):
-    """Make a child of the deciding state the active one."""
-
-    kind: Annotated[Literal["enter"], HIDDEN] = "enter"
-    state: Annotated[str, Ref("State", required=True)] = Field(
-        default="", description="A state directly inside the one that decides."
-    )
-
-
-Choice = Annotated[Activity | Sequence | Enter, Field(discriminator="kind")]
+__all__ = [
+    "Activity",
+    "Bound",
+    "Choice",
+    "Consideration",
+    "Decider",
+    "Enter",
+    "Lookahead",
+    "Option",
+    "Outcome",
+    "Policy",
+    "Rule",
+    "Rules",
+    "Seconds",
+    "Sequence",
+    "Utility",
+    "Weight",
+    "Work",
+]
 
 
 class Consideration(Named):
@@ -151,5 +140,5 @@ class Rules(Node):
     rules: tuple[Rule, ...] = ()
 
 
-Decider = Utility | Rules
-Work = Annotated[Activity | Sequence | Utility | Rules, Field(discriminator="kind")]
+Decider = Utility | Rules | Policy | Lookahead
+Work = Annotated[Activity | Sequence | Decider, Field(discriminator="kind")]

@@ -1,0 +1,1 @@
+"""Value iteration, Q-learning and game-tree search."""

@@ -1,0 +1,82 @@
+"""A policy's table, solved or learned: what the decider, the editor and an export all read."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import islice
+
+import numpy as np
+
+from ...model.maps import Map
+from ...model.planning.grids import Grid, Unsolvable, grid_of, map_for
+from ...model.planning.policies import Policy
+from ...model.planning.processes import (
+    Ground,
+    Process,
+    abstract_process,
+    ground_of,
+    spatial_process,
+)
+from ...model.planning.states import States
+from ...model.planning.tables import knowledge_of
+from ...model.project import Project
+from ..arrays import Floats, Ints
+from .iteration import UNDISCOUNTED_SWEEPS, Bellman, NotConverging, Solution
+
+_MOST_WORK = 5e9  # multiplications in one solution, which is a few seconds
+_MOST_VALUES = 20_000_000  # states × actions × horizon
+
+
+@dataclass(frozen=True, eq=False)
+class Plan:
+    """A spatial plan has `grid` and `ground`, and its actions are the grid's ways. An abstract one
+    has `states`, and its actions are the options. An agent takes the first of the highest values.
+    """
+
+    values: Floats  # by steps taken, state and action; with no horizon there is only step 0
+    grid: Grid | None = None
+    ground: Ground | None = None
+    states: States | None = None
+    process: Process | None = None  # with `solution`, unless it was learned
+    solution: Solution | None = None
+    visits: Ints | None = None  # by state and action, if it was learned
+
+
+def plan_of(project: Project, policy: Policy) -> Plan:
+    """Raises Unsolvable."""
+    if policy.process != "learned":
+        return _solved(policy, map_for(project, policy) if policy.is_spatial else None)
+    if not policy.options:
+        raise Unsolvable("It has nothing to choose from: add an option.")
+    states = States(policy)
+    values, visits = knowledge_of(project, policy, states)
+    return Plan(values[None], states=states, visits=visits)
+
+
+@lru_cache(maxsize=8)
+def _solved(policy: Policy, level: Map | None) -> Plan:
+    grid = ground = states = None
+    if policy.is_spatial:
+        grid = grid_of(level, policy)
+        assert level is not None
+        ground = ground_of(grid, level, policy)
+        process = spatial_process(grid, ground, policy.slip)
+    else:
+        states = States(policy)
+        process = abstract_process(policy, states)
+    if process.rewards.size * policy.horizon > _MOST_VALUES:
+        raise Unsolvable("There are too many states for so long a horizon: shorten it.")
+    bellman = Bellman(*process, policy.discount)
+    solution = solve(bellman, policy)
+    ahead = [np.zeros(len(process.rewards)) if policy.horizon else solution.utilities]
+    ahead += [swept[0].copy() for swept in islice(bellman.sweeps(), max(policy.horizon - 1, 0))]
+    values = np.array([bellman.action_values(utilities) for utilities in reversed(ahead)])
+    return Plan(values, grid, ground, states, process, solution)
+
+
+def solve(bellman: Bellman, policy: Policy) -> Solution:
+    """Within a bound on the work, so that a slider cannot hang the editor. Raises Unsolvable."""
+    sweeps = min(int(_MOST_WORK / (bellman.matrix.nnz + 1)) + 1, UNDISCOUNTED_SWEEPS)
+    try:
+        return bellman.solve(policy.epsilon, policy.horizon or None, sweeps)
+    except NotConverging as error:
+        raise Unsolvable(str(error)) from None

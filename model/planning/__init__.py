@@ -1,0 +1,1 @@
+"""What the policy and lookahead deciders are made of, and what follows from it."""

@@ -1,0 +1,81 @@
+"""A policy as a Markov decision process, in the form that value iteration takes."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..maps import Map
+from .grids import Floats, Grid, Ints, Unsolvable, rewards_on
+from .policies import Policy
+from .states import States
+
+
+class Process(NamedTuple):
+    transitions: list[Any]  # a sparse matrix for each action; what a row lacks of 1 ends the run
+    rewards: Floats  # by state and action
+
+
+class Ground(NamedTuple):
+    """What each cell of a grid holds."""
+
+    reward: Ints  # a position among the policy's rewards, or -1
+    worth: Floats
+    terminal: NDArray[np.bool_]
+
+
+def ground_of(grid: Grid, level: Map, policy: Policy) -> Ground:
+    which = rewards_on(grid, level, policy)
+    worth = np.array([*(reward.value for reward in policy.rewards), policy.step_reward])
+    terminal = np.array([*(reward.terminal for reward in policy.rewards), False])
+    return Ground(which, worth[which], terminal[which])
+
+
+def spatial_process(grid: Grid, ground: Ground, slip: float) -> Process:
+    from scipy.sparse import csr_array
+
+    count, ways = grid.leads_to.shape
+    onward = grid.leads_to[~ground.terminal]
+    starts = 3 * np.concatenate([[0], np.cumsum(~ground.terminal)])
+    chances = np.tile([1 - slip, slip / 2, slip / 2], len(onward))
+    transitions = [
+        csr_array(
+            (chances, onward[:, [way, way - 1, (way + 1) % ways]].ravel(), starts), (count,) * 2
+        )
+        for way in range(ways)
+    ]
+    lengths = np.sqrt(np.abs(list(grid.ways.values())).sum(axis=1))
+    return Process(
+        transitions, ground.worth[:, None] * np.where(ground.terminal[:, None], 1, lengths)
+    )
+
+
+def chances_given(policy: Policy, states: States) -> Floats:
+    """What the odds add up to, by state and option."""
+    totals = np.zeros((states.count, len(policy.options)))
+    for odds in policy.odds:
+        options = [odds.option in ("", option.id) for option in policy.options]
+        totals += odds.chance * np.outer(states.matching(odds.when), options)
+    return totals
+
+
+def abstract_process(policy: Policy, states: States) -> Process:
+    """Odds that add up to more than 1 are scaled down. Raises Unsolvable."""
+    from scipy.sparse import csr_array
+
+    if not policy.options:
+        raise Unsolvable("It has nothing to choose from: add an option.")
+    totals, every = chances_given(policy, states), np.arange(states.count)
+    transitions, rewards = [], np.zeros(totals.shape)
+    for action, option in enumerate(policy.options):
+        total = totals[:, action]
+        parts = [(np.maximum(1 - total, 0) * (total < 1 - 1e-9), every, every)]
+        for odds in (odds for odds in policy.odds if odds.option in ("", option.id)):
+            sources = every[states.matching(odds.when)]
+            chances = odds.chance / np.maximum(total[sources], 1)
+            rewards[sources, action] += chances * odds.reward
+            if not odds.ends:
+                parts.append((chances, sources, states.moved(odds.then)[sources]))
+        chances, sources, targets = map(np.concatenate, zip(*parts, strict=True))
+        transitions.append(csr_array((chances, (sources, targets)), (states.count,) * 2))
+    return Process(transitions, rewards)
