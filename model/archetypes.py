@@ -7,6 +7,7 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from .base import HIDDEN, Colour, Data, Named, Ref, Scalar, Unit
+from .combat import WEAPON_LIMIT
 from .curves import Curve
 
 MANNERS = ("gives way", "stands firm", "passes through")
@@ -117,6 +118,31 @@ class Archetype(Named):
     carries: Annotated[int | None, Unit("items")] = Field(
         default=None, ge=0, le=10**6, description="How many things it can carry."
     )
+    weapons: Annotated[tuple[str, ...], Ref("Weapon")] = Field(
+        default=(), max_length=WEAPON_LIMIT, description="It starts with the first in hand."
+    )
+    abilities: Annotated[tuple[str, ...], Ref("Ability")] = Field(
+        default=(), description="What Use ability lets it do."
+    )
+    aim_error: Annotated[float | None, Unit("×")] = Field(
+        default=None, ge=0, le=100, description="Multiplies its weapons' aim error."
+    )
+    reaction: Annotated[float | None, Unit("×")] = Field(
+        default=None, ge=0, le=100, description="Multiplies its weapons' reaction delay."
+    )
+    aggro_range: Annotated[float | None, Unit("m")] = Field(
+        default=None,
+        ge=0,
+        le=1e6,
+        description="An enemy this near, and not behind a wall, is a threat of at least 10.",
+    )
+    threat_half_life: Annotated[float | None, Unit("s")] = Field(
+        default=None,
+        gt=0,
+        le=1e9,
+        title="Threat half-life",
+        description="Threat, which is one for each point of damage, halves in this time.",
+    )
     overrides: Annotated[tuple[Override, ...], HIDDEN] = ()
 
 
@@ -147,6 +173,12 @@ class Body:
     hearing: float = 1.0
     footsteps: float = 0.0
     carries: int = 3
+    weapons: tuple[str, ...] = ()
+    abilities: tuple[str, ...] = ()
+    aim_error: float = 1.0
+    reaction: float = 1.0
+    aggro_range: float = 0.0
+    threat_half_life: float = 5.0
     overrides: tuple[Override, ...] = ()
 
 
@@ -166,7 +198,7 @@ def body_of(archetypes: Sequence[Archetype], archetype_id: str) -> Body:
         field.name: value
         for archetype in line
         for field in fields(Body)
-        if (value := getattr(archetype, field.name)) not in (None, "")
+        if (value := getattr(archetype, field.name)) not in (None, "", ())
     }
     values.setdefault("team", line[0].name if line else "")
     by_path = {override.path: override for archetype in line for override in archetype.overrides}

@@ -37,6 +37,8 @@ def choices(project: Project, node: Node, field: str) -> Sequence[Named]:
         case _, "route" | "zone" | "door" if scenario := enclosing(project, node.id, Scenario):
             on_its_map: Sequence[Named] = getattr(find(project, scenario.map, Map), f"{field}s", ())
             return on_its_map
+        case _, "allies" | "neutrals" if scenario := enclosing(project, node.id, Scenario):
+            return [team for team in scenario.teams if team.id != node.id]
         case Use(), "takes" | "gives":
             return [kind for kind in project.object_types if kind.pickup == "carried"]
     wanted = marked(type(node), Ref)[field].to

@@ -9,6 +9,7 @@ from .base import HIDDEN, Named, Paragraph
 from .brains import Brain
 from .charts import State
 from .checks import Check
+from .combat import Ability, Weapon
 from .errors import ProjectError
 from .experiments import Experiment, Tuning
 from .game_words import GameActivity, GameInput
@@ -25,6 +26,8 @@ class Project(Named):
     archetypes: tuple[Archetype, ...] = ()
     stats: tuple[Stat, ...] = ()
     object_types: tuple[ObjectType, ...] = ()
+    weapons: tuple[Weapon, ...] = ()
+    abilities: tuple[Ability, ...] = ()
     game_inputs: tuple[GameInput, ...] = ()
     game_activities: tuple[GameActivity, ...] = ()
     scenarios: tuple[Scenario, ...] = ()

@@ -123,7 +123,7 @@ def _gives_target(node: Node) -> bool:
 
 @latest_by_identity
 def _names_by_class(project: Project) -> dict[str, set[str]]:
-    kinds = ("Waypoint", "Route", "Zone", "Door", "Stat", "ObjectType", "Use")
+    kinds = ("Weapon", "Ability", "Waypoint", "Route", "Zone", "Door", "Stat", "ObjectType", "Use")
     names: dict[str, set[str]] = {kind: set() for kind in kinds}
     for node, _, _ in index(project).values():
         if isinstance(node, Named):

@@ -34,8 +34,8 @@ def follow_scenario(arena: Arena) -> None:
     deleted = np.array([one not in origins for one in agents.origin], np.bool_) & (
         agents.origin != ""
     )
-    remove(arena, np.flatnonzero(deleted & agents.alive))
-    present = set(agents.origin[agents.alive | agents.dismissed])
+    remove(arena, np.flatnonzero(deleted & (agents.alive | agents.dead)))
+    present = set(agents.origin[agents.alive | agents.dead | agents.dismissed])
     if placed := [agent for agent in arena.scenario.agents if agent.id not in present]:
         rows = add(arena, [agent.id for agent in placed])
         agents.placement[rows] = agents.origin[rows]
@@ -73,7 +73,7 @@ def put(arena: Arena, rows: Ints, points: Floats) -> None:
 def remove(arena: Arena, rows: Ints) -> None:
     """`muster` must follow."""
     release(arena, rows)
-    arena.agents.alive[rows] = arena.agents.possessed[rows] = False
+    arena.agents.alive[rows] = arena.agents.dead[rows] = arena.agents.possessed[rows] = False
 
 
 def muster(arena: Arena) -> None:
@@ -124,7 +124,7 @@ def _kinds(
 ) -> list[tuple[Agent | SpawnGroup | None, str, Body, Ints]]:
     """The living agents, grouped by origin and archetype."""
     agents, groups = arena.agents, dict[tuple[str, str], list[int]]()
-    for row in np.flatnonzero(agents.alive).tolist():
+    for row in np.flatnonzero(agents.alive | agents.dead).tolist():
         origin = origins.get(agents.origin[row])
         archetype = origin.archetype if origin else agents.archetype[row]
         groups.setdefault((agents.origin[row], archetype), []).append(row)

@@ -20,6 +20,8 @@ class Agents(Table):
     world = Field("world", 0, hashed=False)
     id = Field("id", 0)  # counts up in each world, and is never reused
     alive = Field("alive", True)
+    dead = Field("dead", False)  # not alive, but still in the run: it scores, and may respawn
+    died_at = Field("died at", -1)
     origin = Field("origin", "")  # the id of the scenario's agent or spawn group, if any
     placement = Field("placement", "")  # the origin, numbered if that is needed to tell it apart
     dismissed = Field("dismissed", False)  # removed by hand, so an edit does not bring it back

@@ -43,7 +43,7 @@ class _Reference(Labelled):
         self.field.setObjectName(self.binding.field + (str(position) if position else ""))
         self.several = isinstance(self.binding.values()[0], tuple)
         if self.several:
-            self.button = icon_button("plus", "Add another, in a parallel state", self._add)
+            self.button = icon_button("plus", "Add another", self._add)
         else:
             self.button = icon_button("arrow-top-right", "Go to it", self._go)
         title = "and" if position else self.binding.title
@@ -82,10 +82,10 @@ class _Reference(Labelled):
         unset = "Choose…" if ref and ref.required else "First" if field == "initial" else "None"
         if ref and ref.to == "Variable":
             offered.append(Choice("New variable…", _NEW_VARIABLE))
-        return [
-            Choice(f"{name_of(project, from_parent)} (inherited)" if from_parent else unset, ""),
-            *offered,
-        ]
+        if from_parent and not self.position:
+            above = ", ".join(name_of(project, one) for one in edits.as_ids(from_parent))
+            unset = f"{above} (inherited)"
+        return [Choice(unset, ""), *offered]
 
     def _store(self, chosen: str) -> None:
         def put(held: tuple[str, ...]) -> tuple[str, ...]:
