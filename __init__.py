@@ -4,18 +4,22 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from .engine.planning.iteration import value_iteration
+    from .engine.planning.search import best_move
     from .engine.simulation import Simulation
     from .model.curves import Curve
     from .model.errors import ProjectError
     from .model.files import load, save
 
-__all__ = ["Curve", "ProjectError", "Simulation", "load", "save"]
+__all__ = ["Curve", "ProjectError", "Simulation", "best_move", "load", "save", "value_iteration"]
 
 # Imported on first use, so that `--help` and `check` do not wait for numba.
 _HOMES = {
     "Curve": ".model.curves",
     "ProjectError": ".model.errors",
     "Simulation": ".engine.simulation",
+    "best_move": ".engine.planning.search",
+    "value_iteration": ".engine.planning.iteration",
     "load": ".model.files",
     "save": ".model.files",
 }

@@ -33,10 +33,17 @@ def _utility() -> None:
     _run(Utility(options=(Option(considerations=(Consideration(input="random"),)),)))
 
 
+def _policies() -> None:
+    from .planning.iteration import value_iteration
+
+    value_iteration([[[0.0]]], [0.0])
+
+
 STEPS: dict[str, Callable[[], None]] = {
     "paths and sight": _navigation,
     "movement": lambda: _run(Activity(activity="wander")),
     "decisions": _utility,
+    "policies": _policies,
 }
 
 if __name__ == "__main__":

@@ -10,8 +10,9 @@ from .charts import State, Transition, done_event
 from .edits import change, referred_to, replace, rewrite
 from .expressions.tokens import Token, as_name, quote, tokenize, unquote
 from .game_words import Argument, GameWord
+from .planning.encounters import EncounterVariable, Lookahead
 from .project import Project
-from .slots import brain_for, slots, values_in
+from .slots import brain_for, slots, values_at
 from .stats import Stat
 from .tree import enclosing, every, get, walk
 from .word_renaming import rename_word, word_users
@@ -68,7 +69,7 @@ def usages(project: Project, node_ids: str | Iterable[str], catalogue: Catalogue
     """The nodes elsewhere that refer to these or to something in them, by id or by name."""
     ids = [node_ids] if isinstance(node_ids, str) else node_ids
     inside = {part.id: part for one in ids for part in walk(get(project, one, Node))}
-    nameable = {"Variable", "Parameter", "Stat"}
+    nameable = {"EncounterVariable", "Variable", "Parameter", "Stat"}
     nameable |= {p.names for function in catalogue.functions.values() for p in function.params}
     by_name: dict[str, list[Named]] = {}
     for part in inside.values():
@@ -96,7 +97,7 @@ def _can_mention(project: Project, named: Named, user: Node) -> bool:
     """Whether, in the user's expressions, the name would mean this node."""
     brain, owner = brain_for(project, user.id), enclosing(project, named.id, Brain)
     if isinstance(named, Value):
-        return values_in(project, brain).get(named.name) is named
+        return values_at(project, user.id).get(named.name) is named
     return owner is None or brain is None or brain is owner
 
 
@@ -104,13 +105,16 @@ def _namesakes(project: Project, node: Named) -> list[Named]:
     """The others whose names could be taken for this node's."""
     owner = None if isinstance(node, Brain) else enclosing(project, node.id, Brain)
     others = [*every(owner or project, Named), *project.stats]
+    if encounter := enclosing(project, node.id, Lookahead):  # Each has variables of its own.
+        others = [o for o in others if not isinstance(o, EncounterVariable)]
+        others += encounter.variables
     kind = Value if isinstance(node, Value) else type(node)
     return [other for other in others if other is not node and isinstance(other, kind)]
 
 
 def _mentions(text: str, node: Named, catalogue: Catalogue) -> Iterator[Token]:
     """Works on tokens, so that a half-finished expression is followed too."""
-    if isinstance(node, Variable | Parameter):
+    if isinstance(node, Variable | Parameter | EncounterVariable):
         yield from _bare_names(text, node.name)
         return
     calls: list[tuple[str, int]] = []  # each open bracket's function, and the argument reached

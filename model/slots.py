@@ -13,6 +13,8 @@ from .expressions.checker import Scope, check, check_default
 from .expressions.tokens import ExpressionError
 from .expressions.typed import Typed
 from .game_words import Argument, GameInput, GameWord, arguments_of
+from .planning.encounters import Lookahead, variables_at
+from .planning.policies import Policy
 from .project import Project
 from .scenarios import Survey
 from .stats import Stat
@@ -94,7 +96,15 @@ def scope_at(project: Project, node_id: str, catalogue: Catalogue) -> Scope:
         arguments = {name: one.as_variable() for name, one in arguments_of(word).items()}
         return Scope(catalogue, values_in(project, None) | arguments, things, has_target=False)
     has_target = any(map(_gives_target, ancestry(project, node_id)))
-    return Scope(catalogue, values_in(project, brain), things, has_target)
+    return Scope(catalogue, values_at(project, node_id), things, has_target)
+
+
+def values_at(project: Project, node_id: str) -> dict[str, Value]:
+    """By name, all that the node's expressions can mention."""
+    return {
+        **values_in(project, brain_for(project, node_id)),
+        **variables_at(ancestry(project, node_id)),
+    }
 
 
 def values_in(project: Project, brain: Brain | None) -> dict[str, Value]:
@@ -116,6 +126,9 @@ def _state_names(chart: State) -> set[str]:
 
 
 def _gives_target(node: Node) -> bool:
+    if isinstance(node, State) and isinstance(node.work, Policy | Lookahead):
+        spatial = isinstance(node.work, Policy) and node.work.is_spatial
+        return spatial or bool(node.work.against.strip())
     if isinstance(node, State) and isinstance(node.work, Utility):
         return any(map(_gives_target, node.work.options))
     return isinstance(node, Option) and bool(node.targets.strip())

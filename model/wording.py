@@ -8,11 +8,13 @@ from .base import Named, Node
 from .brains import Brain
 from .charts import Note, State, Transition
 from .maps import Route, Stop
+from .planning.encounters import Change, Lookahead
+from .planning.policies import Odds, Policy
 from .project import Project
 from .scenarios import Ending, Metric, Object, SpawnGroup, TimedEvent
 from .stats import Effect
 from .tree import ancestry, find, index
-from .work import Activity, Consideration, Enter, Outcome, Rule, Rules, Sequence, Utility
+from .work import Activity, Consideration, Decider, Enter, Outcome, Rule, Rules, Sequence, Utility
 
 
 def kind_of(node: Node | type[Node]) -> str:
@@ -72,6 +74,17 @@ def label(project: Project, node: Node) -> str:
             return f"Utility: {counted(len(node.options), 'option')}"
         case Rules():
             return f"Rules: {counted(len(node.rules), 'rule')}"
+        case Policy() if node.is_spatial:
+            return f"Policy: {counted(len(node.rewards), 'reward')}"
+        case Policy():
+            return f"Policy: {counted(len(node.options), 'option')}"
+        case Lookahead():
+            return f"Lookahead: {counted(len(node.own_moves), 'move')}"
+        case Change():
+            return f"{name_of(project, node.variable)} = {node.value}"
+        case Odds():
+            option = name_of(project, node.option) if node.option else "Any option"
+            return f"{option}: {node.chance:.0%} for {node.reward:+g}"
         case Enter():
             return f"Enter {name_of(project, node.state)}"
         case Outcome() if node.actions or node.work:
@@ -116,7 +129,7 @@ def where(project: Project, node_id: str) -> str:
     steps = [
         label(project, node)
         for parent, node in pairwise(line)
-        if node.id == node_id or not (isinstance(node, Utility | Rules) or _is_root(parent, node))
+        if node.id == node_id or not (isinstance(node, Decider) or _is_root(parent, node))
     ]
     return " › ".join(steps) or project.name
 

@@ -15,6 +15,7 @@ from ..model.charts import State, Transition
 from ..model.copying import MIME_TYPE, fresh_copies, from_clipboard, to_clipboard
 from ..model.game_words import Argument, GameActivity, GameInput
 from ..model.maps import Stop
+from ..model.planning.encounters import EncounterVariable
 from ..model.project import Project
 from ..model.renaming import usages
 from ..model.scenarios import Agent, Scenario
@@ -50,6 +51,8 @@ def new_node(project: Project, parent: Node, field: str, kind: type[Node]) -> No
         fields["name"] = unused_name(kind_of(kind).replace(" ", "_"), siblings)
     elif kind is Transition:  # With no condition it would fire for ever, and stop a running agent.
         fields["trigger"] = "event"
+    elif kind is EncounterVariable:
+        fields["name"] = unused_name("amount", siblings)
     elif kind is Rule:
         fields["outcomes"] = (Outcome(),)
     elif issubclass(kind, Named):

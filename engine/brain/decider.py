@@ -9,6 +9,7 @@ import numpy as np
 from ...model import work
 from ...model.base import Node
 from ...model.charts import Transition
+from ...model.project import Project
 from ..arrays import Bools, Ints
 from ..clock import microseconds, next_turn
 from ..table import Field, boxed, grouped, key_of
@@ -74,6 +75,10 @@ class Decider(Worker):
     def explain(self, row: int) -> Any:
         """The numbers behind this agent's latest choice; None before its first."""
         raise NotImplementedError
+
+    def fits(self, project: Project) -> bool:
+        """Whether what it took from outside its brain is the same in this project."""
+        return True
 
     def ended(self, branch: Branch, rows: Ints, succeeded: bool | None) -> None:
         """A choice is over; `succeeded` is None if it was dropped."""

@@ -21,6 +21,7 @@ from .evaluation import Expression
 from .events import Event, Pending, post, withdraw
 from .guards import Guard
 from .mind import Mind
+from .planners.lookahead import Searcher
 from .rules import RuleList
 from .structure import Arrow, Place, Structure
 from .workers import Job, Steps, Worker
@@ -86,6 +87,13 @@ class Behaviour:
                 return Steps(node, compiler, self.work_ended)
             case work.Rules() as node:
                 return RuleList(node, compiler, self.work_ended, chart)
+            case work.Policy() as node:
+                from .planners import policy, walking  # scipy
+
+                kind = walking.Walker if node.is_spatial else policy.TablePolicy
+                return kind(node, compiler, self.work_ended, chart)
+            case work.Lookahead() as node:
+                return Searcher(node, compiler, self.work_ended, chart)
             case work.Utility() as node:
                 from .utility.decider import UtilityDecider  # numba
 
@@ -169,6 +177,8 @@ class Program:
     def fits(self, project: Project) -> bool:
         """Whether compiling against this project would give the same program."""
         if self._catalogue is not self._host.catalogue:
+            return False
+        if not all(decider.fits(project) for decider in self.deciders):
             return False
         pairs = zip(self._sources, self._brains_used(project), strict=True)
         return self.stats is project.stats and all(old is new for old, new in pairs)

@@ -2,12 +2,32 @@
 
 from ..catalogue import Catalogue
 from ..project import Project
-from . import charts, evidence, expressions, game_words, maps, references, scenarios, utility
+from . import (
+    charts,
+    evidence,
+    expressions,
+    game_words,
+    maps,
+    planning,
+    references,
+    scenarios,
+    utility,
+)
 from .problem import Problem
 
 __all__ = ["Problem", "problems"]
 
-_SUBJECTS = (game_words, references, expressions, evidence, charts, utility, maps, scenarios)
+_SUBJECTS = (
+    game_words,
+    references,
+    expressions,
+    evidence,
+    charts,
+    utility,
+    planning,
+    maps,
+    scenarios,
+)
 
 
 def problems(project: Project, catalogue: Catalogue) -> list[Problem]:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import takewhile
 
 from ..charts import State, Transition
-from ..work import Rules, Utility
+from ..work import Decider
 from .chart_outline import Outline, inner_states, works
 from .conditions import is_always, is_never
 from .problem import Problem
@@ -54,7 +54,7 @@ def _unreachable(outline: Outline, reached: set[str]) -> Iterator[Problem]:
     for parent in outline.states.values():
         for state in parent.states if parent.id in reached and works(parent) else ():
             if state.id not in reached:
-                decides = isinstance(parent.work, Utility | Rules)
+                decides = isinstance(parent.work, Decider)
                 fix = (
                     "let the decider round it enter it" if decides else "make it the initial state"
                 )
@@ -86,7 +86,7 @@ def _dead_ends(outline: Outline, reached: set[str]) -> Iterator[Problem]:
         line = outline.lines[state.id]
         if state.id not in reached or state.kind != "state" or state.states:
             continue
-        goes_on = state.transitions or state.sub_chart or isinstance(state.work, Utility | Rules)
+        goes_on = state.transitions or state.sub_chart or isinstance(state.work, Decider)
         leavable = any(
             each.id in broken
             or outline.chosen(each)

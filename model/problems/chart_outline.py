@@ -1,9 +1,11 @@
 """How a chart's states stand to each other, for the checks on it."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 
 from ..brains import Brain
 from ..charts import State, Transition
+from ..planning.encounters import Lookahead
+from ..planning.policies import Policy, PolicyOption
 from ..tree import every
 from ..work import Choice, Enter, Rules, Utility
 
@@ -30,6 +32,13 @@ def choices_of(state: State) -> Iterator[Choice]:
             )
         case Rules() as rules:
             yield from (each.work for rule in rules.rules for each in rule.outcomes if each.work)
+        case Policy() as policy:
+            choosers: Sequence[Policy | PolicyOption] = (
+                (policy,) if policy.is_spatial else policy.options
+            )
+            yield from (chooser.work for chooser in choosers if chooser.work)
+        case Lookahead() as encounter:
+            yield from (move.work for move in encounter.own_moves if move.work)
         case None:
             pass
         case work:

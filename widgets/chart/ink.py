@@ -23,6 +23,8 @@ SYMBOLS = {
     "sequence": "playlist-play",
     "utility": "chart-bell-curve-cumulative",
     "rules": "format-list-numbered",
+    "policy": "arrow-decision-outline",
+    "lookahead": "chess-knight",
     "chart": "sitemap-outline",
     "entry": "location-enter",
     "exit": "location-exit",
@@ -41,6 +43,7 @@ SYMBOLS = {
     "closed": "chevron-right",
 }
 _SERIES = {"event": 6, "delay": 0, "success": 2, "failure": 5, "utility": 3, "rules": 3, "chart": 3}
+_SERIES |= {"policy": 3, "lookahead": 3}
 _SYMBOL_EM = 64
 
 

@@ -8,9 +8,10 @@ from ...model.base import Data, Node
 from ...model.brains import Parameter, Variable
 from ...model.charts import State, Transition, done_event
 from ...model.maps import Stop
+from ...model.planning.encounters import Lookahead, Move
 from ...model.project import Project
 from ...model.scenarios import Agent
-from ...model.tree import index
+from ...model.tree import enclosing, index
 from ...model.wording import name_of, where
 from ..document import Document
 from ..fields.number import format_number
@@ -22,6 +23,9 @@ def matters(project: Project, owner: Data, field: str) -> bool:
     """Whether a field is worth a row. One that holds something is never hidden on a guess."""
     if not owner.applies(field):
         return False
+    if isinstance(owner, Move) and field == "work" and owner.work is None:
+        encounter = enclosing(project, owner.id, Lookahead)  # Only the agent's own are carried out.
+        return encounter is not None and owner in encounter.own_moves
     if not isinstance(owner, State | Transition):
         return True
     if getattr(owner, field) != type(owner).model_fields[field].default:

@@ -10,7 +10,7 @@ from ...model.catalogue import Catalogue
 from ...model.choices import choices
 from ...model.project import Project
 from ...model.tree import get, node_classes
-from ...model.work import Activity, Decider, Enter, Rules, Sequence, Utility
+from ...model.work import Activity, Decider, Enter, Lookahead, Policy, Rules, Sequence, Utility
 from ..fields.choice import Choice, ChoiceField
 from ..node_icons import node_icon
 from .binding import Binding
@@ -23,6 +23,15 @@ _TITLES = {
     Enter: "Enter a state",
     Utility: "Choose by utility",
     Rules: "Choose by rules",
+    Policy: "Choose by policy",
+    Lookahead: "Choose by looking ahead",
+}
+
+_CONTENTS: dict[type[Node], str] = {
+    Utility: "options and curves",
+    Rules: "rules",
+    Policy: "policy",
+    Lookahead: "encounter",
 }
 
 Pick = str | type[Node]  # an activity's name, another kind of work, or "" for nothing
@@ -47,7 +56,7 @@ class WorkRows(Rows):
 
 
 def _open_button(binding: Binding) -> Row:
-    noun = "options and curves" if isinstance(binding.node, Utility) else "rules"
+    noun = _CONTENTS[type(binding.node)]
     row, button = Row(), QPushButton(node_icon(binding.node), f"Edit the {noun}")
     button.setObjectName("open decider")
     button.clicked.connect(lambda: binding.document.reveal(binding.node_ids[0]))
