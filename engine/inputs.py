@@ -14,15 +14,19 @@ from .arena.doors import set_door
 from .arena.find_paths import replan
 from .arena.hearing import make_noises
 from .arena.move import free_from_walls
-from .arena.player import possess
+from .arena.player import interact, possess, start_afresh
 from .arena.state import DOOR_STATES
 from .arena.vectors import DEGREE
 from .arrays import Ints
 from .brain.events import Event
 from .brain.inspection import BrainView
 from .brain.values import FAR, NOBODY
+from .table import Field
 
 Point = tuple[float, float]
+
+# Not in the digest, so that a run and the replay of its recording have the same.
+TAKEN_OVER = Field("taken over", False, hashed=False)
 
 
 @dataclass(frozen=True)
@@ -51,7 +55,10 @@ class SetDoor:
 
 @dataclass(frozen=True)
 class Possess:
+    """A player who takes over by hand stops the scenario's recordings for the rest of the run."""
+
     agent: int  # NOBODY lets go
+    by_hand: bool = True
 
 
 @dataclass(frozen=True)
@@ -67,6 +74,11 @@ class WalkTo:
     """Send the possessed agent somewhere by the shortest path."""
 
     point: Point
+
+
+@dataclass(frozen=True)
+class Interact:
+    """The possessed agent picks up, delivers, works a door or puts down, as its place allows."""
 
 
 @dataclass(frozen=True)
@@ -99,12 +111,20 @@ Play = (
     | Possess
     | Drive
     | WalkTo
+    | Interact
     | MakeNoise
     | MoveAgent
     | Spawn
     | Remove
 )
 Input = Edit | Play
+
+
+def played_by_hand(arena: Arena) -> int | None:
+    """The id of the first world's agent that a player, and not a recording, has possessed."""
+    agents = arena.agents
+    ids = agents.id[agents.possessed & arena.live & (agents.world == 0)]
+    return int(ids[0]) if len(ids) and arena.worlds[TAKEN_OVER][0] else None
 
 
 def carry_out(arena: Arena, play: Play) -> None:
@@ -122,6 +142,10 @@ def carry_out(arena: Arena, play: Play) -> None:
             set_door(arena, worlds, play.door, DOOR_STATES.index(play.state))
         case Possess():
             possess(arena, rows)
+            arena.worlds[TAKEN_OVER][worlds] |= play.by_hand
+        case Interact():
+            for row in np.flatnonzero(played).tolist():
+                interact(arena, row)
         case Drive():
             agents.drive[played] = play.direction
             agents.drive_aim[played] = FAR if play.aim is None else play.aim * DEGREE
@@ -139,6 +163,7 @@ def carry_out(arena: Arena, play: Play) -> None:
             agents.position[rows], agents.velocity[rows] = play.point, 0
             free_from_walls(arena, rows)
             replan(arena, rows)
+            start_afresh(arena, rows[agents.claim[rows] != NOBODY])
         case Spawn():
             rows = population.add(arena, [""])
             population.number(arena, rows, "")

@@ -3,7 +3,7 @@
 A cue names its agent by where it came from and not by its id, which changes when the scenario does.
 """
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -12,10 +12,11 @@ from .arena.arena import Arena
 from .arena.state import DOOR_STATES
 from .brain.events import Event
 from .brain.values import FAR, NOBODY
-from .clock import SECOND, time_of
+from .clock import NEVER, SECOND, time_of
 from .inputs import (
     Drive,
     Input,
+    Interact,
     MakeNoise,
     MoveAgent,
     Play,
@@ -28,16 +29,26 @@ from .inputs import (
 )
 
 
-def cues_of(arena: Arena, inputs: Iterable[tuple[int, Input]]) -> tuple[Cue, ...]:
-    """Edits and changed variables are left out: they are tuning, not play."""
-    cues = []
+def cues_of(arena: Arena, inputs: Sequence[tuple[int, Input]]) -> tuple[Cue, ...]:
+    """All that it takes to play this run again, with what its recordings did before a player took
+    over. Edits and changed variables are left out: they are tuning, not play."""
+    taken_over = (time_of(tick, arena.rate) for tick, play in inputs if isinstance(play, Possess))
+    until, playing = next(taken_over, NEVER), (r for r in arena.scenario.recordings if r.enabled)
+    earlier = [cue for one in playing for cue in one.cues if round(cue[0] * SECOND) <= until]
+    cues: list[Cue] = []
     for tick, play in inputs:
         placed = arena.agents.placement[arena.agents.id == getattr(play, "agent", NOBODY)]
         if told := _told(play):
             kind, (x, y), amount, text = told
             agent = str(placed[0]) if len(placed) else ""
             cues.append((time_of(tick, arena.rate) / SECOND, kind, agent, x, y, amount, text))
-    return tuple(cues)
+    own = set(cues)  # A recording that was kept earlier in this very run has them too.
+    return tuple(sorted([*(c for c in earlier if c not in own), *cues], key=lambda cue: cue[0]))
+
+
+def is_play(change: Input) -> bool:
+    """Whether a recording would hold it."""
+    return _told(change) is not None
 
 
 def _told(play: Input) -> tuple[str, tuple[float, float], float, str] | None:
@@ -49,6 +60,8 @@ def _told(play: Input) -> tuple[str, tuple[float, float], float, str] | None:
             return "drive" if aim is None else "drive and aim", direction, aim or 0, ""
         case WalkTo(point):
             return "walk to", point, 0, ""
+        case Interact():
+            return "interact", here, 0, ""
         case MakeNoise(point, loudness):
             return "noise", point, loudness, ""
         case MoveAgent(_, point):
@@ -72,7 +85,8 @@ def play_of(arena: Arena, cue: Cue) -> Play | None:
     ids = arena.agents.id[np.flatnonzero((arena.agents.placement == placement) & arena.live)]
     agent = int(ids[0]) if len(ids) else NOBODY
     plays: dict[str, Play] = {
-        "possess": Possess(agent),
+        "possess": Possess(agent, by_hand=False),
+        "interact": Interact(),
         "drive": Drive((x, y)),
         "drive and aim": Drive((x, y), amount),
         "walk to": WalkTo((x, y)),

@@ -16,10 +16,11 @@ from .geometry import polygon_of, rounded
 from .maps import Floor, Map, Obstacle, Ring, Route, Shape, Stop, Waypoint
 from .outlines import shapes_like, tidy
 from .project import Project
-from .scenarios import Agent
+from .scenarios import Agent, Object, SpawnGroup
 from .tree import get, index, unused_name
 
-Placed: TypeAlias = Shape | Waypoint | Route | Stop | Agent
+Member: TypeAlias = Agent | Object | SpawnGroup  # of a scenario
+Placed: TypeAlias = Shape | Waypoint | Route | Stop | Member
 Matrix: TypeAlias = NDArray[np.float64]  # (2, 3): a linear part, then a shift.
 Box: TypeAlias = tuple[float, float, float, float]  # left, top, right, bottom
 Side = Literal["left", "centre", "right", "top", "middle", "bottom"]
@@ -34,6 +35,8 @@ class Vertex(NamedTuple):
 def points_of(node: Placed) -> NDArray[np.float64]:
     if isinstance(node, Shape):
         points = [point for ring in rings(node) for point in ring]
+    elif isinstance(node, SpawnGroup) and not node.applies("position"):
+        points = []
     else:
         points = [s.position for s in node.stops] if isinstance(node, Route) else [node.position]
     return np.array(points, np.float64).reshape(-1, 2)
@@ -85,7 +88,8 @@ def transformed(node: Placed, matrix: Matrix) -> Placed:
     if isinstance(node, Route):
         return node.but(stops=tuple(transformed(stop, matrix) for stop in node.stops))
     position = moved((node.position,))[0]
-    if isinstance(node, Waypoint) or node.facing is None or (matrix[:, :2] == np.eye(2)).all():
+    only_shifted = (matrix[:, :2] == np.eye(2)).all()
+    if isinstance(node, Waypoint | SpawnGroup) or node.facing is None or only_shifted:
         return node.but(position=position)
     angle = math.radians(node.facing)
     x, y = matrix[:, :2] @ (math.cos(angle), math.sin(angle))

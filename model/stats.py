@@ -28,6 +28,7 @@ class Stat(Named):
     better: Literal["high", "low", "neither"] = Field(
         default="high", title="Better when", description="What need(...) and benefit(...) go by."
     )
+    shown: bool = Field(default=True, title="Has a bar", description="Under agents in the arena.")
     colour: Colour = Field(default="", description="Of its bar in the arena.")
 
     @property

@@ -4,65 +4,29 @@ from functools import partial
 
 from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QFrame, QMenu, QWidget
+from PySide6.QtWidgets import QFrame, QMenu, QPushButton, QWidget
 
-from ...engine.inputs import SetDoor
 from ...model.base import Point
 from ...model.maps import Door
 from ...model.scenarios import Agent
-from ..canvas import Pointer, Tool
 from ..controls import ElidedLabel, column, line
 from ..document import Document
 from ..map.controls import button, command, menu_button, switch
 from ..map.figures import body_for
-from ..map.snapping import where
 from ..map.surface import roomy
-from ..map.tools.tool import dragged
-from ..plain import menu_text
+from ..plain import menu_text, plain_label
 from ..playback import Playback
 from ..theme import theme
 from .canvas import ArenaCanvas
+from .handling import Handling
+from .player import LOUDNESSES, Player
 
 _NEXT_STATE = {"open": "closed", "closed": "open", "locked": "open"}
 _VERBS = {"open": "Open", "closed": "Close", "locked": "Lock"}
-
-
-class _Watching(Tool):
-    """A click picks an agent or works a door; a drag pans."""
-
-    def __init__(self, view: "ArenaView") -> None:
-        self.view, self.canvas = view, view.canvas
-        self._grabbed: QPointF | None = None
-        self._panned = False
-
-    def press(self, pointer: Pointer) -> None:
-        """Agents move, so what counts is where they were when the button went down."""
-        self._panned = False
-        self._grabbed = None if self.view.click(where(pointer), pointer.shift) else pointer.at
-
-    def double_click(self, pointer: Pointer) -> None:
-        if self.canvas.door_at(where(pointer)) or self.canvas.stage.watched is None:
-            self.press(pointer)
-        else:
-            self.view.follow.setChecked(True)
-
-    def move(self, pointer: Pointer) -> None:
-        canvas = self.canvas
-        if self._grabbed is None:
-            hand = canvas.describe(where(pointer))
-            canvas.viewport().setCursor(Qt.CursorShape.PointingHandCursor if hand else self.cursor)
-        elif self._panned or dragged(self._grabbed, pointer):
-            self._panned = True
-            canvas.pan(((pointer.at - self._grabbed) * canvas.zoom).toPoint())
-
-    def release(self, pointer: Pointer) -> None:
-        if self._grabbed is not None and not self._panned:
-            self.view.watch(None)
-        self._grabbed = None
-
-    def cancel(self) -> None:
-        self._grabbed = None
-        self.view.follow.setChecked(False)
+_KEYS = (
+    "WASD or a click walks · Shift sneaks · E takes, gives and opens · N makes a noise at the "
+    "pointer · Esc lets go"
+)
 
 
 class ArenaView(QWidget):
@@ -70,11 +34,13 @@ class ArenaView(QWidget):
         super().__init__()
         self.document, self.playback = document, playback
         self.canvas = canvas = ArenaCanvas(document, playback)
+        self.player = Player(document, playback, self)
         self.follow = switch(self, "Follow the watched agent", False, "crosshairs-gps", "C")
         self.follow.toggled.connect(self._keep_view)
         fit = command(self, "Fit the arena", self.fit_all, "fit-to-screen-outline", "F")
         command(self, "Watch the next agent", partial(self._watch_next, 1), key="]")
         command(self, "Watch the previous agent", partial(self._watch_next, -1), key="[")
+        self._offer_play()
         self.menu = QMenu("Overlays", self)
         self.menu.addActions(list(canvas.switches.values()))
         self.menu.addSeparator()
@@ -83,6 +49,7 @@ class ArenaView(QWidget):
         bar = QFrame()
         bar.setProperty("role", "bar")
         buttons = (
+            button(self.possess, 22),
             button(self.follow, 22),
             menu_button(self.menu, "layers-outline", 22),
             button(fit, 22),
@@ -93,9 +60,11 @@ class ArenaView(QWidget):
         layout = column(self, spacing=0)
         layout.addWidget(bar)
         layout.addWidget(canvas, 1)
+        layout.addWidget(self.playing_bar)
+        canvas.installEventFilter(self.player)
         self.setFocusProxy(canvas)
         self.setMinimumWidth(200)
-        canvas.use(_Watching(self))
+        canvas.use(Handling(self))
         canvas.panned.connect(partial(self.follow.setChecked, False))
         canvas.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         canvas.customContextMenuRequested.connect(self._right_click)
@@ -107,6 +76,62 @@ class ArenaView(QWidget):
         document.replaced.connect(self.fit_all)
         document.scenario_changed.connect(self.fit_all)
         self.fit_all()
+
+    def _offer_play(self) -> None:
+        player = self.player
+        about = "Play the watched agent yourself, with the keyboard and the mouse."
+        self.possess = command(
+            self, "Possess", self._possess, "gamepad-variant-outline", "P", about
+        )
+        self.possess.setCheckable(True)
+        aims = switch(self, "Look at the pointer", False, key="L")
+        aims.toggled.connect(player.aim_at_pointer)
+        use = command(self, "Take, give or open", player.interact, key="E")
+        self._while_possessed = aims, use
+        self._noise = command(
+            self, "Make a noise at the pointer", lambda: player.make_noise(player.pointer), key="N"
+        )
+        self._remove = command(self, "Remove from this run", self._remove_watched, key="X")
+        about = "Add what you have done in this run to the scenario, to be done in every run."
+        self.keep = command(self, "Keep as a recording", player.keep, "record-rec", "R", about)
+        keep = QPushButton("Keep", toolTip=self.keep.toolTip(), icon=self.keep.icon())
+        keep.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        keep.clicked.connect(self.keep.trigger)
+        keys = plain_label(_KEYS, "muted", wrap=True)
+        keys.setStyleSheet("font-size: 11px")
+        self.playing_bar = QFrame()
+        row = line(keys, keep, owner=self.playing_bar)
+        row.setContentsMargins(8, 3, 4, 3)
+        row.setStretch(0, 1)
+        player.changed.connect(self._show_play)
+        self._show_play()
+
+    def _show_play(self) -> None:
+        possessed = self.player.agent is not None
+        self.possess.setChecked(possessed)
+        self.playing_bar.setVisible(possessed)
+        for action in self._while_possessed:
+            action.setEnabled(possessed)
+
+    def _possess(self) -> None:
+        """The watched agent, unless that lets go of the one that is possessed."""
+        stage, player = self.canvas.stage, self.player
+        row = stage.watched
+        self.canvas.setFocus()
+        if player.agent is not None and (row is None or stage.ids[row] == player.agent):
+            player.possess(None)
+        elif row is None:
+            self.document.message.emit("Click an agent first, and then possess it.")
+        elif stage.running:
+            player.possess(int(stage.ids[row]))
+        else:
+            player.possess_placed(stage.placements[row])
+        self._show_play()
+
+    def _remove_watched(self) -> None:
+        stage = self.canvas.stage
+        if stage.running and stage.watched is not None:
+            self.player.remove(int(stage.ids[stage.watched]))
 
     def fit_all(self) -> None:
         self.follow.setChecked(False)
@@ -134,8 +159,9 @@ class ArenaView(QWidget):
             self.title.setText(f"Arena: {hint}")
             return
         states = stage.states(row)[0]
+        verb = "Playing" if stage.ids[row] == self.player.agent else "Watching"
         self.title.setText(
-            f"Watching {stage.names[row] or 'an agent'}" + f": {states}" * bool(states)
+            f"{verb} {stage.names[row] or 'an agent'}" + f": {states}" * bool(states)
         )
         if self.follow.isChecked():
             self.canvas.look_at(QPointF(*stage.figures.positions[row]))
@@ -168,9 +194,10 @@ class ArenaView(QWidget):
 
     def set_door(self, door: Door, state: str) -> None:
         """Before a run there is nothing to work, so the door is selected instead."""
-        if simulation := self.playback.simulation:
-            simulation.apply(SetDoor(door.id, state))
-            self.playback.advanced.emit()
+        if self.playback.simulation:
+            from ...engine.inputs import SetDoor  # numba would slow the window's start
+
+            self.playback.apply(SetDoor(door.id, state))
         else:
             self.document.select([door.id])
 
@@ -185,7 +212,10 @@ class ArenaView(QWidget):
         if (row := stage.figures.row_at(point, self.canvas.lens)) is not None:
             self.watch(row)
             agent = self.document.find(stage.placements[row], Agent)
-            if agent and (brain := body_for(self.document.project, agent.archetype).brain):
+            menu.addActions([self.possess, *[self._remove] * stage.running])
+            kind = int(stage.figures.kinds[row])
+            archetypes = [*(archetype.id for archetype in stage.project.archetypes), ""]
+            if brain := body_for(self.document.project, archetypes[kind]).brain:
                 menu.addAction("Open its brain", partial(self.document.reveal, brain))
             if agent:
                 menu.addAction("Show where it starts", partial(self.document.reveal, agent.id))
@@ -195,7 +225,18 @@ class ArenaView(QWidget):
                 verb = "Unlock" if (now, state) == ("locked", "closed") else verb
                 text = menu_text(f"{verb} {door.name or 'the door'}")
                 menu.addAction(text, partial(self.set_door, door, state)).setEnabled(state != now)
+        if stage.running:
+            menu.addSeparator()
+            noises, spawns = menu.addMenu("Make a noise here"), menu.addMenu("Spawn here")
+            for name, loudness in LOUDNESSES.items():
+                make = partial(self.player.make_noise, point, loudness)
+                noises.addAction(f"{name} ({loudness:g} m)", make)
+            for archetype in self.document.project.archetypes:
+                spawn = partial(self.player.spawn, archetype.id, point)
+                spawns.addAction(menu_text(archetype.name or "Archetype"), spawn)
+            menu.addAction(self.keep)
         menu.addSeparator()
-        menu.addActions(self.actions())
+        offered = self.possess, self._remove, self._noise, self.keep
+        menu.addActions([one for one in self.actions() if one.isEnabled() and one not in offered])
         menu.addMenu(self.menu)
         return menu

@@ -1,4 +1,4 @@
-"""An archetype's or an agent's own values for the settings of its brain."""
+"""An archetype's or an agent's own values for the settings of its brain and for its stats."""
 
 from collections.abc import Iterator
 from functools import partial
@@ -9,9 +9,10 @@ from ...model.base import Node, Scalar
 from ...model.brains import Brain, Parameter
 from ...model.curves import Curve
 from ...model.personalities import overridden
-from ...model.scenarios import Agent
+from ...model.scenarios import Agent, SpawnGroup
+from ...model.stats import Stat
 from ...model.tree import enclosing, get
-from ...model.tunables import overridable, value_at
+from ...model.tunables import overridable, overridable_stats, value_at
 from ...model.wording import label, where
 from ...model.work import Consideration, Option
 from ..controls import icon_button
@@ -42,19 +43,22 @@ class _Tuning:
     @property
     def ancestors(self) -> list[Archetype]:
         node = self.binding.node
-        assert isinstance(node, Agent | Archetype)
-        first = node.archetype if isinstance(node, Agent) else node.parent
+        assert isinstance(node, Agent | SpawnGroup | Archetype)
+        first = node.parent if isinstance(node, Archetype) else node.archetype
         return [a for a in lineage(self.document.project.archetypes, first) if a.id != node.id]
 
     @property
     def brain(self) -> Brain | None:
         node = self.binding.node
-        archetype = node.archetype if isinstance(node, Agent) else node.id
+        archetype = node.archetype if isinstance(node, Agent | SpawnGroup) else node.id
         return self.document.find(body_of(self.document.project.archetypes, archetype).brain, Brain)
 
     def setting(self, path: str) -> _Setting:
+        is_stat = self.document.find(path.partition(".")[0], Stat)
         above = ((o, a.name) for a in self.ancestors for o in a.overrides if o.path == path)
-        return _Setting(self.own.get(path), *next(above, (None, "the brain")))
+        return _Setting(
+            self.own.get(path), *next(above, (None, "the stat" if is_stat else "the brain"))
+        )
 
     def unset_value(self, path: str) -> Any:
         """What the setting comes to without an override of its own."""
@@ -84,7 +88,8 @@ class OverrideRows(Rows):
     def parts(self) -> Iterator[Part]:
         tuning, project = self.tuning, self.tuning.document.project
         paths = list(overridable(tuning.brain)) if tuning.brain else []
-        if tuning.brain or tuning.own:
+        of_stats = list(overridable_stats(project))
+        if tuning.brain or tuning.own.keys() - of_stats:
             yield "heading", partial(Remark, "Brain settings", "heading")
         if tuning.brain and not paths:
             text = "Give its brain parameters or utility options, and they can be overridden here."
@@ -100,11 +105,18 @@ class OverrideRows(Rows):
         for option_id, its_paths in by_option.items():
             yield (option_id, *its_paths), partial(_OptionCard, tuning, option_id, its_paths)
         for path, override in tuning.own.items():
-            if path not in paths:
+            if path not in paths and path not in of_stats:
                 yield (path, "other"), partial(_other_override, tuning, override)
+        if project.stats:
+            yield "stats", partial(Remark, "Stats", "heading")
+        for stat in project.stats:
+            its_paths = [path for path in of_stats if path.startswith(f"{stat.id}.")]
+            yield stat.id, partial(_OptionCard, tuning, stat.id, its_paths)
 
 
 class _OptionCard(Card):
+    """The settings of one option, or of one stat."""
+
     def __init__(self, tuning: _Tuning, option_id: str, paths: list[str]) -> None:
         super().__init__("", partial(_OptionRows, tuning, paths))
         self.tuning, self.option_id, self.paths = tuning, option_id, paths
@@ -113,7 +125,7 @@ class _OptionCard(Card):
 
     def refresh(self) -> None:
         project, own = self.tuning.document.project, len(self.tuning.own.keys() & self.paths)
-        self.title.setText(label(project, get(project, self.option_id, Option)))
+        self.title.setText(label(project, get(project, self.option_id, Node)))
         self.title.setToolTip(tip(where(project, self.option_id)))
         self.remark.setText(f"{own} own" if own else "")
         super().refresh()
@@ -132,6 +144,8 @@ class _OptionRows(Rows):
                 name = label(project, consideration)
                 yield (node_id, name), partial(Remark, name, "heading")
             title = fields[-1].replace("_", " ").capitalize()
+            if self.tuning.document.find(node_id, Stat):
+                title = Stat.model_fields[fields[-1]].title or title
             yield path, partial(_OverrideRow, self.tuning, path, title)
 
 

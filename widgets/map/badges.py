@@ -9,8 +9,7 @@ from PySide6.QtGui import QColor, QPainter, QPolygonF
 from ...model.base import Point
 from ...model.maps import Map
 from ...model.problems import Problem
-from ...model.scenarios import Agent
-from ...model.shaping import Placed, points_of
+from ...model.shaping import Member, Placed, points_of
 from ...model.tree import ancestry
 from ..document import Document
 from ..theme import theme
@@ -29,20 +28,20 @@ class Badges:
         self.document = document
         self._drawn: list[tuple[QPointF, list[Problem]]] = []
 
-    def spot_of(self, problem: Problem, level: Map, agents: Sequence[Agent]) -> Point | None:
+    def spot_of(self, problem: Problem, level: Map, members: Sequence[Member]) -> Point | None:
         line = ancestry(self.document.project, problem.node)
-        if not line or not (any(node is level for node in line) or line[0] in agents):
+        if not line or not (any(node is level for node in line) or line[0] in members):
             return None
         if problem.position is None and isinstance(line[0], Placed) and len(points_of(line[0])):
             x, y = points_of(line[0])[0].tolist()
             return x, y
         return problem.position
 
-    def paint(self, painter: QPainter, lens: Lens, level: Map, agents: Sequence[Agent]) -> None:
+    def paint(self, painter: QPainter, lens: Lens, level: Map, members: Sequence[Member]) -> None:
         cells: dict[tuple[int, int], list[tuple[QPointF, Problem]]] = defaultdict(list)
         side = 3 * _SIZE / lens.zoom
         for problem in self.document.problems[:_MOST]:
-            spot = self.spot_of(problem, level, agents)
+            spot = self.spot_of(problem, level, members)
             if spot and lens.frame.contains(at := lens.pixel(spot)):
                 cells[round(spot[0] / side), round(spot[1] / side)].append((at, problem))
         self._drawn = [

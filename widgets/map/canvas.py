@@ -12,8 +12,8 @@ from ...model import placing
 from ...model.base import Named, Point
 from ...model.maps import Map, Route, Shape
 from ...model.project import Project
-from ...model.scenarios import Agent, Scenario
-from ...model.shaping import Placed, box_round
+from ...model.scenarios import Agent, Object, Scenario, SpawnGroup
+from ...model.shaping import Member, Placed, box_round, points_of
 from ...model.tree import index
 from ...model.wording import kind_of, label
 from ..canvas import Pointer
@@ -27,15 +27,24 @@ from .ground import Style, backdrop_box, fill_path, outline_path, paint_ground, 
 from .labels import Labels
 from .legend import Entry, paint_legend
 from .lens import DOTTED, Lens, draw_segments, legs_of, pen
+from .objects import (
+    GROUP_RADIUS,
+    group_markers,
+    paint_groups,
+    paint_placed,
+    paint_use_points,
+    size_of,
+    type_of,
+)
 from .overlays import NavigationOverlays
-from .picking import nearest_side, under
+from .picking import fixtures_under, nearest_side, under
 from .sight import placed_cones
 from .snapping import Snapping, all_vertices, marks_of, where
 from .surface import EMPTY_VIEW, Surface, extent_of, roomy
 from .tools.tool import MapTool
 from .worker import JobProcess
 
-_NO_MAP = Map()
+_NO_MAP, _NO_SCENARIO = Map(), Scenario()
 _EMPTY = (
     "Draw rooms with the Wall tool (W), lay a route (T) and put an agent on it (A).\n\n"
     "Or drop a Tiled, LDtk, GeoJSON or image file here."
@@ -78,6 +87,10 @@ class MapCanvas(Surface):
         return self.scenario.agents if self.scenario else ()
 
     @property
+    def members(self) -> list[Member]:
+        return placing.members_of(self.scenario)
+
+    @property
     def figures(self) -> Figures:
         now = (self.document.project, self.scenario, theme.colours)
         if not self._cast or any(a is not b for a, b in zip(now, self._cast, strict=False)):
@@ -106,10 +119,15 @@ class MapCanvas(Surface):
             node
             for node in self.selected()
             if not any(getattr(each, "locked", False) for each in places[node.id][:2])
+            and not (isinstance(node, SpawnGroup) and not len(points_of(node)))
         ]
 
     def under(self, point: Point) -> list[Placed]:
-        return under(self.level, self.agents, self.figures, point, self.lens)
+        level, scenario, lens = self.level, self.scenario or _NO_SCENARIO, self.lens
+        found = under(level, self.agents, self.figures, point, lens)
+        agents = sum(isinstance(node, Agent) for node in found)
+        found[agents:agents] = fixtures_under(self.document.project, level, scenario, point, lens)
+        return found
 
     def snap(self, pointer: Pointer, origin: Point | None = None) -> Point:
         mark = self.tool.places_marks
@@ -125,7 +143,7 @@ class MapCanvas(Surface):
             return False
         text = text or f"Add {kind_of(nodes[0])}"
         done = self.document.edit(text, self.placing(nodes), select=[node.id for node in nodes])
-        if done and self.scenario and any(isinstance(node, Agent) for node in nodes):
+        if done and self.scenario and any(isinstance(node, Member) for node in nodes):
             self.document.choose_scenario(self.scenario.id)
         return done
 
@@ -138,7 +156,7 @@ class MapCanvas(Surface):
             self.document.message.emit("That is too far from the origin.")
 
     def fit_all(self) -> None:
-        box = extent_of(self.level, self.agents)
+        box = extent_of(self.level, self.members)
         box = box or backdrop_box(self.level, self.style_of_ground.folder)
         self.show_box(roomy(box or EMPTY_VIEW))
 
@@ -149,11 +167,11 @@ class MapCanvas(Surface):
             self.fit_all()
 
     def paint(self, painter: QPainter, lens: Lens) -> None:
-        project, level, agents = self.document.project, self.level, self.agents
+        project, level, members = self.document.project, self.level, self.members
         self.paint_still(
             painter,
             lambda onto: self._paint_map(onto, lens),
-            same=(project, agents, self.overlays.survey),
+            same=(project, self.scenario, self.overlays.survey),
             equal=(level.id, self.style_of_ground, self.overlays.state, self.document.selection),
         )
         tags = marks.tag_colours([each for each in level.waypoints if not each.hidden])
@@ -163,8 +181,8 @@ class MapCanvas(Surface):
             entries.append(Entry("none", "", f"Cannot read {level.backdrop.file}"))
         paint_legend(painter, lens, entries)
         self.tool.draw(painter, lens, Labels(painter, lens))
-        self.badges.paint(painter, lens, level, agents)
-        untouched = not (placing.items_of(level) or agents or level.backdrop.file)
+        self.badges.paint(painter, lens, level, members)
+        untouched = not (placing.items_of(level) or members or level.backdrop.file)
         if untouched and not self.tool.busy:
             self.paint_notice(painter, _EMPTY)
 
@@ -184,8 +202,12 @@ class MapCanvas(Surface):
                 self._paint_tethers(painter, lens, route, marks.route_colour(number))
         waypoints = [waypoint for waypoint in level.waypoints if not waypoint.hidden]
         marks.paint_waypoints(painter, lens, waypoints)
+        labels, scenario = Labels(painter, lens), self.scenario or _NO_SCENARIO
+        paint_placed(painter, lens, project, scenario.objects)
+        for placed in [node for node in self.selected() if isinstance(node, Object)][:40]:
+            paint_use_points(painter, lens, project, placed)
+        paint_groups(labels, project, level, scenario.groups)
         paint_figures(painter, lens, self.figures)
-        labels = Labels(painter, lens)
         rows, sizes = lens.shows(self.figures.positions).nonzero()[0], self.figures.sizes(lens)
         for row in rows.tolist() if len(rows) <= 40 else ():
             if agents[row].name:
@@ -214,6 +236,14 @@ class MapCanvas(Surface):
             if isinstance(node, Route):
                 glow = pen(faded(colour, 0.45 if strong else 0.25), 7)
                 draw_segments(painter, lens, marks.route_legs(node), glow)
+            elif isinstance(node, SpawnGroup):
+                groups = (self.scenario or _NO_SCENARIO).groups
+                for group, at in group_markers(self.document.project, self.level, groups, lens):
+                    if group.id == node.id:
+                        paint_ring(painter, at, GROUP_RADIUS, colour)
+            elif isinstance(node, Object):
+                size = 1.25 * size_of(type_of(self.document.project, node.type), lens)
+                paint_ring(painter, lens.pixel(node.position), size, colour)
             elif not isinstance(node, Shape):
                 size = sizes.get(node.id, marks.STOP_RADIUS)
                 paint_ring(painter, lens.pixel(node.position), size, colour)

@@ -14,6 +14,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from ..document import Document
 from ..fields.number import NumberField
 from ..plain import plain_label, tip
 from ..theme import icon
@@ -115,10 +116,43 @@ def length_field(
 
 
 def choice_box(name: str) -> QComboBox:
+    _make_light(box := QComboBox(), name)
+    return box
+
+
+def _make_light(box: QComboBox, name: str) -> None:
     """It takes no focus from a click, so that the tool keys go on working."""
-    box = QComboBox()
     box.setFocusPolicy(Qt.FocusPolicy.TabFocus)
     box.setAccessibleName(name)
     box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
     box.setMaximumWidth(220)
-    return box
+
+
+class NodeBox(QComboBox):
+    """Chooses from one of the project's lists, and follows the selection into it."""
+
+    def __init__(self, name: str, document: Document, field: str) -> None:
+        super().__init__(placeholderText="None yet")
+        _make_light(self, name)
+        self.document, self.field, self._listed = document, field, object()
+        document.changed.connect(self._refresh)
+        document.selection_changed.connect(self._follow_selection)
+        self._refresh()
+
+    @property
+    def chosen(self) -> str:
+        return self.currentData() or ""
+
+    def _refresh(self) -> None:
+        nodes, chosen = getattr(self.document.project, self.field), self.chosen
+        if nodes is not self._listed:
+            self._listed = nodes
+            self.clear()
+            for node in nodes:
+                self.addItem(node.name or self.accessibleName(), node.id)
+            self.setCurrentIndex(max(self.findData(chosen), 0))
+
+    def _follow_selection(self) -> None:
+        for number in (self.findData(one) for one in self.document.selection[:1]):
+            if number >= 0:
+                self.setCurrentIndex(number)

@@ -34,6 +34,7 @@ from .picking import pickable
 from .surface import roomy
 from .tools.door import DoorTool
 from .tools.markers import AgentTool, RouteTool, WaypointTool
+from .tools.objects import GroupTool, ObjectTool
 from .tools.probe import ProbeTool
 from .tools.ruler import RulerTool
 from .tools.select import SelectTool
@@ -44,7 +45,7 @@ _SPOT_ZOOM = 24.0  # pixels to a metre
 _TOOL_GROUPS = (
     (SelectTool,),
     (WallTool, RectangleTool, EllipseTool, PolygonTool, BrushTool, DoorTool),
-    (RouteTool, WaypointTool, AgentTool),
+    (RouteTool, WaypointTool, AgentTool, GroupTool, ObjectTool),
     (RulerTool, ProbeTool),
 )
 
@@ -202,7 +203,7 @@ class MapEditor(Editor):
         self.canvas.look_at(QPointF(x, y), max(self.canvas.zoom, _SPOT_ZOOM))
 
     def select_all(self) -> None:
-        items = [*filter(pickable, items_of(self.canvas.level)), *self.canvas.agents]
+        items = [*filter(pickable, items_of(self.canvas.level)), *self.canvas.members]
         self.document.select(item.id for item in items)
 
     def delete(self) -> bool:
@@ -223,7 +224,7 @@ class MapEditor(Editor):
         step, by = canvas.snapping.grid_step(1 / lens.zoom), np.zeros(2)
         if not lens.rect(box).adjusted(-1, -1, 1, 1).intersects(lens.frame):
             by = np.round(np.subtract(centre_of(lens.box), centre_of(box)) / step) * step
-        taken = {_corner(node) for node in (*items_of(canvas.level), *canvas.agents)}
+        taken = {_corner(node) for node in (*items_of(canvas.level), *canvas.members)}
         while _corner(copies[0], by) in taken and box_round(copies[:1]):
             by += step
 

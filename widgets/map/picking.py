@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 import shapely
+from PySide6.QtCore import QLineF
 from shapely.geometry.base import BaseGeometry
 
 from ...engine.arrays import Floats
@@ -12,11 +13,13 @@ from ...model.cache import latest_by_identity
 from ...model.geometry import polygon_of
 from ...model.maps import Floor, Map, MapItem, Route, Shape, Stop, Waypoint, Zone
 from ...model.placing import shapes_of
-from ...model.scenarios import Agent
-from ...model.shaping import Box, Placed, points_of
+from ...model.project import Project
+from ...model.scenarios import Agent, Scenario
+from ...model.shaping import Box, Member, Placed, points_of
 from .figures import Figures
 from .lens import Lens
 from .marks import STOP_RADIUS, route_legs
+from .objects import GROUP_RADIUS, group_markers, size_of, type_of
 
 REACH = 5.0  # pixels by which a click may miss
 
@@ -58,6 +61,20 @@ def under(
     return found + sorted(top_down, key=rank)
 
 
+def fixtures_under(
+    project: Project, level: Map, scenario: Scenario, point: Point, lens: Lens
+) -> list[Placed]:
+    """The markers of spawn groups, and then objects."""
+    markers, pixel = group_markers(project, level, scenario.groups, lens), lens.pixel(point)
+    found: list[Placed] = [g for g, at in markers if QLineF(at, pixel).length() <= GROUP_RADIUS + 2]
+    positions = np.reshape([one.position for one in scenario.objects], (-1, 2))
+    sizes = np.array([size_of(type_of(project, one.type), lens) for one in scenario.objects])
+    gaps = np.abs(positions - point).max(axis=1) * lens.zoom
+    return found + [
+        scenario.objects[row] for row in _within(np.where(gaps <= sizes + 2, gaps, np.inf), 1e9)
+    ]
+
+
 def shapes_near(level: Map, place: BaseGeometry, reach: float = 0.0) -> list[Shape]:
     """Those that can be picked, from the bottom up."""
     shapes, tree = _shapes(level)
@@ -97,7 +114,7 @@ def on_edge(shape: Shape, point: Point, lens: Lens) -> bool:
     return bool(polygon_of(shape).boundary.distance(shapely.Point(point)) * lens.zoom <= REACH)
 
 
-def banded(level: Map, agents: Sequence[Agent], box: Box) -> list[Placed]:
+def banded(level: Map, members: Sequence[Member], box: Box) -> list[Placed]:
     """What a rubber band touches. Floors and zones lie under the rest, so it must hold those."""
     band = shapely.box(*box)
     found: list[Placed] = [
@@ -106,11 +123,11 @@ def banded(level: Map, agents: Sequence[Agent], box: Box) -> list[Placed]:
         if not isinstance(shape, Floor | Zone) or band.covers(polygon_of(shape))
     ]
 
-    def holds(spot: Stop | Waypoint | Agent) -> bool:
+    def holds(spot: Stop | Waypoint | Member) -> bool:
         return box[0] <= spot.position[0] <= box[2] and box[1] <= spot.position[1] <= box[3]
 
     for route in filter(pickable, level.routes):
         stops = [stop for stop in route.stops if holds(stop)]
         found += [route] if stops and len(stops) == len(route.stops) else stops
     found += [waypoint for waypoint in level.waypoints if pickable(waypoint) and holds(waypoint)]
-    return found + [agent for agent in agents if holds(agent)]
+    return found + [member for member in members if len(points_of(member)) and holds(member)]

@@ -7,8 +7,7 @@ from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPixmap, QResizeEvent, 
 
 from ...model.maps import Map
 from ...model.placing import items_of
-from ...model.scenarios import Agent
-from ...model.shaping import Box, box_round
+from ...model.shaping import Box, Member, box_round
 from ..canvas import Canvas
 from ..theme import theme
 from .lens import Lens
@@ -19,8 +18,8 @@ EMPTY_VIEW: Box = (0.0, 0.0, 24.0, 18.0)
 _LEAST_FITTED = 8.0  # metres across, so that one small thing does not fill the view
 
 
-def extent_of(level: Map, agents: Sequence[Agent]) -> Box | None:
-    return box_round([*items_of(level), *agents])
+def extent_of(level: Map, members: Sequence[Member]) -> Box | None:
+    return box_round([*items_of(level), *members])
 
 
 def roomy(box: Box) -> Box:

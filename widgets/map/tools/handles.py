@@ -13,13 +13,15 @@ from ....engine.arrays import Floats
 from ....model import edits, shaping
 from ....model.base import Point
 from ....model.maps import Shape, Stop
+from ....model.objects import UsePoint
 from ....model.project import Project
-from ....model.scenarios import Agent
+from ....model.scenarios import Agent, Object, SpawnGroup
 from ....model.shaping import Box, Placed, Vertex, box_round, centre_of, points_of
 from ...canvas import Pointer
 from ...document import Edit
 from ..figures import body_for
 from ..lens import Lens, heading, metres
+from ..objects import size_of, type_of
 from ..snapping import marks_of, vertices_of, where
 from .markers import LOOKING_SECONDS, route_under
 
@@ -60,6 +62,10 @@ def handles_of(canvas: "MapCanvas") -> list[Handle]:
             handles += _vertex_handles(canvas, shape)
         case [Agent() | Stop() as spot]:
             handles.append(_facing_handle(canvas, spot))
+        case [Object() as placed]:
+            handles += [_facing_handle(canvas, placed), *_use_point_handles(canvas, placed)]
+        case [SpawnGroup() as group]:
+            handles.append(_radius_handle(canvas, group))
     frame, box = frame_round(nodes, lens), box_round(nodes)
     if frame is not None and box is not None:
         handles += _frame_handles(canvas, nodes, frame, box)
@@ -89,9 +95,11 @@ def _moving_vertex(canvas: "MapCanvas", shape: Shape, vertex: Vertex, _: Point) 
     return step
 
 
-def _facing_handle(canvas: "MapCanvas", spot: Agent | Stop) -> Handle:
+def _facing_handle(canvas: "MapCanvas", spot: Agent | Object | Stop) -> Handle:
     lens, project = canvas.lens, canvas.document.project
     size = body_for(project, spot.archetype).radius * lens.zoom if isinstance(spot, Agent) else 0
+    if isinstance(spot, Object):
+        size = size_of(type_of(project, spot.type), lens)
     middle, way = lens.pixel(spot.position), heading(spot.facing or 0)
     starts_waiting = isinstance(spot, Stop) and spot.facing is None and not spot.wait
 
@@ -104,6 +112,33 @@ def _facing_handle(canvas: "MapCanvas", spot: Agent | Stop) -> Handle:
     return Handle(
         middle + way * (size + 22), "knob", "Turn", lambda _: step, stalk=middle + way * size
     )
+
+
+def _use_point_handles(canvas: "MapCanvas", placed: Object) -> Iterator[Handle]:
+    """They belong to the type, so every object of it follows. One in the middle has no handle,
+    which would keep the object itself from being dragged."""
+
+    def start(point: UsePoint, _: Point) -> Step:
+        def step(pointer: Pointer) -> tuple[Edit, str]:
+            back = shaping.turn(-placed.facing, (0, 0))[:, :2]
+            x, y = (np.round(back @ np.subtract(where(pointer), placed.position), 1) + 0.0).tolist()
+            return partial(edits.replace, node=point.but(offset=(x, y))), f"{x:g}, {y:g}"
+
+        return step
+
+    for use in type_of(canvas.document.project, placed.type).uses:
+        for point in (one for one in use.points if math.hypot(*one.offset) * canvas.zoom > 8):
+            at = canvas.lens.pixel(placed.place_of(point.offset))
+            yield Handle(at, "size", "Move use point", partial(start, point))
+
+
+def _radius_handle(canvas: "MapCanvas", group: SpawnGroup) -> Handle:
+    def step(pointer: Pointer) -> tuple[Edit, str]:
+        radius = round(math.dist(group.position, where(pointer)), 1)
+        return partial(edits.replace, node=group.but(radius=radius)), metres(radius)
+
+    at = canvas.lens.pixel(group.position) - QPointF(max(group.radius * canvas.zoom, 18), 0)
+    return Handle(at, "size", "Resize", lambda _: step, Qt.CursorShape.SizeHorCursor)
 
 
 def _frame_handles(

@@ -7,13 +7,12 @@ from PySide6.QtCore import QPointF
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QLineEdit, QWidget
 
-from ....model.archetypes import Archetype
 from ....model.base import Point
 from ....model.maps import Route, Stop, Waypoint
 from ....model.scenarios import Agent
 from ....model.shaping import bearing, points_of
 from ...canvas import Pointer
-from ..controls import choice_box, row
+from ..controls import NodeBox, choice_box, row
 from ..figures import paint_cones, paint_figures, placed_figures
 from ..labels import Labels
 from ..lens import Lens
@@ -38,7 +37,7 @@ def route_under(canvas: "MapCanvas", point: Point) -> Route | None:
     return next(iter(routes_at(routes, point, canvas.lens, _ROUTE_REACH)), None)
 
 
-def _turned(canvas: "MapCanvas", pressed: QPointF, about: Point, pointer: Pointer) -> float | None:
+def turned(canvas: "MapCanvas", pressed: QPointF, about: Point, pointer: Pointer) -> float | None:
     if math.dist((pressed.x(), pressed.y()), where(pointer)) < _TURN_START * pointer.pixel:
         return None
     return canvas.snapping.angle(bearing(about, where(pointer)), pointer)
@@ -116,7 +115,7 @@ class RouteTool(ChainTool):
 
     def move(self, pointer: Pointer) -> None:
         if pointer.pressed and self._pressed is not None and self.points:
-            facing = _turned(self.canvas, self._pressed, self.points[-1], pointer)
+            facing = turned(self.canvas, self._pressed, self.points[-1], pointer)
             self._facings[len(self.points) - 1] = facing
         else:
             self.aim = Stop(position=self.target(pointer)).position
@@ -142,23 +141,12 @@ class AgentTool(DrawingTool):
 
     def __init__(self, canvas: "MapCanvas") -> None:
         super().__init__(canvas)
-        self.archetype = choice_box("Archetype")
-        self._listed: tuple[Archetype, ...] = ()
+        self.archetype = NodeBox("Archetype", self.document, "archetypes")
         self._ghost: Agent | None = None
         self._pressed: QPointF | None = None
-        self.document.changed.connect(self.begin)
 
     def options(self) -> QWidget:
         return row("Archetype", self.archetype)
-
-    def begin(self) -> None:
-        archetypes, chosen = self.document.project.archetypes, self.archetype.currentData()
-        if archetypes is not self._listed:
-            self._listed = archetypes
-            self.archetype.clear()
-            for archetype in archetypes:
-                self.archetype.addItem(archetype.name or "Archetype", archetype.id)
-            self.archetype.setCurrentIndex(max(self.archetype.findData(chosen), 0))
 
     @property
     def busy(self) -> bool:
@@ -174,7 +162,7 @@ class AgentTool(DrawingTool):
             facing = round(bearing(*legs[ahead])) % 360
         return Agent(
             name=self.archetype.currentText() or "Agent",
-            archetype=self.archetype.currentData() or "",
+            archetype=self.archetype.chosen,
             position=point,
             facing=facing,
             route=route.id if route else "",
@@ -195,7 +183,7 @@ class AgentTool(DrawingTool):
             self.aim = self.canvas.snap(pointer)
             self._ghost = self._agent(self.aim, route_under(self.canvas, where(pointer)))
             return
-        facing = _turned(self.canvas, self._pressed, self._ghost.position, pointer)
+        facing = turned(self.canvas, self._pressed, self._ghost.position, pointer)
         if facing is not None:
             self._ghost = self._ghost.but(facing=facing)
 

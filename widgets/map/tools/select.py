@@ -140,7 +140,7 @@ class SelectTool(MapTool):
         elif band is not None:
             box = (band.left(), band.top(), band.right(), band.bottom())
             document.select(
-                [*kept, *(n.id for n in banded(self.canvas.level, self.canvas.agents, box))]
+                [*kept, *(n.id for n in banded(self.canvas.level, self.canvas.members, box))]
             )
         elif self.busy and held is None:
             document.select(kept)

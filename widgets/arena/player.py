@@ -1,0 +1,193 @@
+"""The player's hand in a run: possessing an agent, making noises, and keeping what was played."""
+
+import math
+
+import numpy as np
+from PySide6.QtCore import QEvent, QObject, Qt, Signal
+from PySide6.QtGui import QKeyEvent
+
+from ...model import edits
+from ...model.base import COORDINATE_LIMIT, Point
+from ...model.project import Project
+from ...model.scenarios import Recording
+from ...model.tree import unused_name
+from ..document import Document
+from ..playback import Playback
+
+SNEAK = 0.4  # of the top speed
+LOUDNESSES = {"Quiet": 5.0, "Loud": 10.0, "Very loud": 20.0}  # metres
+_AIM_STEP = 5  # degrees; finer would only swell a recording
+_KEY = Qt.Key
+_WAYS: dict[int, Point] = {
+    key: way
+    for way, keys in (
+        ((0, -1), (_KEY.Key_W, _KEY.Key_Up)),
+        ((0, 1), (_KEY.Key_S, _KEY.Key_Down)),
+        ((-1, 0), (_KEY.Key_A, _KEY.Key_Left)),
+        ((1, 0), (_KEY.Key_D, _KEY.Key_Right)),
+    )
+    for key in keys
+}
+
+
+class Player(QObject):
+    """Install it as an event filter on the canvas, to walk by its keys."""
+
+    changed = Signal()  # `agent`
+
+    def __init__(self, document: Document, playback: Playback, parent: QObject) -> None:
+        super().__init__(parent)
+        self.document, self.playback = document, playback
+        self.agent: int | None = None  # the id of the one that is possessed by hand
+        self.pointer: Point | None = None
+        self.aims = False  # at the pointer
+        self._held: set[int] = set()
+        self._sent: tuple[Point, float | None] = ((0, 0), None)
+        self._wanted = ""  # the placed agent to possess as soon as there is a run
+        playback.advanced.connect(self._follow_run)
+        playback.state_changed.connect(self._stop_waiting)
+
+    def possess(self, agent: int | None) -> None:
+        """None lets go."""
+        from ...engine.inputs import Possess  # Here and below: numba would slow the start.
+
+        self._held.clear()
+        self.playback.apply(Possess(-1 if agent is None else agent))
+        if agent is not None and not self.playback.playing:
+            self.playback.play()
+
+    def possess_placed(self, placement: str) -> None:
+        """Start a run, with this agent of the scenario possessed."""
+        self.playback.play()
+        self._wanted = placement
+        self._follow_run()
+
+    def walk_to(self, point: Point) -> None:
+        from ...engine.inputs import WalkTo
+
+        self.playback.apply(WalkTo(_tidy(point)))
+
+    def interact(self) -> None:
+        from ...engine.inputs import Interact
+
+        if self.agent is not None:
+            self.playback.apply(Interact())
+
+    def make_noise(self, point: Point | None, loudness: float = LOUDNESSES["Loud"]) -> None:
+        from ...engine.inputs import MakeNoise
+
+        if point:
+            self.playback.apply(MakeNoise(_tidy(point), loudness))
+
+    def move(self, agent: int, point: Point) -> None:
+        from ...engine.inputs import MoveAgent
+
+        self.playback.apply(MoveAgent(agent, _tidy(point)))
+
+    def spawn(self, archetype_id: str, point: Point) -> None:
+        from ...engine.inputs import Spawn
+
+        self.playback.apply(Spawn(archetype_id, _tidy(point)))
+
+    def remove(self, agent: int) -> None:
+        from ...engine.inputs import Remove
+
+        self.playback.apply(Remove(agent))
+
+    @property
+    def has_played(self) -> bool:
+        if not (simulation := self.playback.simulation) or not simulation.inputs:
+            return False
+        from ...engine.recording import is_play
+
+        return any(is_play(change) for _, change in simulation.inputs)
+
+    def keep(self) -> None:
+        """It takes the place of the recordings that play now, which it includes."""
+        simulation, scenario = self.playback.simulation, self.document.scenario
+        if not (simulation and scenario and self.has_played):
+            self.document.message.emit("There is nothing to keep: possess an agent and play first.")
+            return
+        from ...engine.recording import cues_of
+
+        cues = cues_of(simulation.arena, simulation.inputs)
+        name = unused_name("Recording", scenario.recordings)
+
+        def add(project: Project) -> Project:
+            for earlier in scenario.recordings:
+                project = edits.change(project, earlier.id, enabled=False)
+            return edits.insert(project, scenario.id, "recordings", Recording(name=name, cues=cues))
+
+        if self.document.edit("Keep recording", add):
+            self.document.message.emit(
+                f"Kept as “{name}”. It now plays in every run; untick it in the scenario to stop."
+            )
+
+    def aim_at_pointer(self, aims: bool) -> None:
+        self.aims = aims
+        self._steer()
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        kind, before = event.type(), set(self._held)
+        mine = isinstance(event, QKeyEvent) and (
+            event.key() in _WAYS or event.key() == _KEY.Key_Shift
+        )
+        if kind == QEvent.Type.FocusOut:  # The release will go elsewhere.
+            self._held.clear()
+        elif not (mine and isinstance(event, QKeyEvent)) or self.agent is None:
+            return False
+        elif kind == QEvent.Type.KeyPress:
+            self._held.add(event.key())
+        elif kind == QEvent.Type.KeyRelease and not event.isAutoRepeat():
+            self._held.discard(event.key())
+        if self._held != before:
+            self._steer()
+        return kind in (QEvent.Type.KeyPress, QEvent.Type.KeyRelease)
+
+    def _controls(self) -> tuple[Point, float | None]:
+        x, y = (
+            float(np.sign(sum(_WAYS.get(k, (0, 0))[axis] for k in self._held))) for axis in (0, 1)
+        )
+        share = (SNEAK if _KEY.Key_Shift in self._held else 1) / (math.hypot(x, y) or 1)
+        return (round(x * share, 4), round(y * share, 4)), self._aim()
+
+    def _aim(self) -> float | None:
+        simulation = self.playback.simulation
+        row = simulation.row_of(self.agent) if simulation and self.agent is not None else None
+        if not (simulation and self.aims and self.pointer) or row is None:
+            return None
+        x, y = self.pointer - simulation.arena.agents.position[row]
+        return float(round(math.degrees(math.atan2(y, x)) / _AIM_STEP) * _AIM_STEP)
+
+    def _steer(self) -> None:
+        if self.agent is not None:
+            from ...engine.inputs import Drive
+
+            self._sent = self._controls()
+            self.playback.apply(Drive(*self._sent))
+
+    def _stop_waiting(self) -> None:
+        if not self.playback.playing:
+            self._wanted = ""
+
+    def _follow_run(self) -> None:
+        simulation, agent = self.playback.simulation, None
+        if simulation and self._wanted:
+            placement, self._wanted = self._wanted, ""
+            self.possess(simulation.agent_placed_as(placement))
+        if simulation and simulation.inputs:
+            from ...engine.inputs import played_by_hand
+
+            agent = played_by_hand(simulation.arena)
+        if agent != self.agent:
+            self.agent = agent
+            self._held.clear()
+            self.changed.emit()
+        if self.aims and self.playback.playing and self._aim() != self._sent[1]:
+            self._steer()
+
+
+def _tidy(point: Point) -> Point:
+    """To the centimetre, which keeps a recording short."""
+    x, y = np.clip(point, -COORDINATE_LIMIT, COORDINATE_LIMIT).round(2).tolist()
+    return x, y

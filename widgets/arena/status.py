@@ -1,0 +1,82 @@
+"""Overlays of the scenario: nightfall, and a card with the game clock, metrics and the ending."""
+
+import re
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QColor, QFontMetricsF
+
+from ...engine.arena.arena import Arena
+from ...engine.arena.daylight import daylight, game_hours
+from ...engine.arena.outcomes import metrics_of
+from ...model.cache import latest_by_identity
+from ...model.project import Project
+from ...model.wording import name_of
+from ..map.labels import small_font
+from ..map.lens import pen
+from ..theme import faded, theme
+from .belongings import live
+
+if TYPE_CHECKING:
+    from .painting import Action
+
+_NIGHT = "#0a1040"
+_ROW, _WIDEST, _MOST_METRICS = 15, 190, 6
+
+
+def paint_night(action: "Action") -> None:
+    if (dark := 1 - daylight(live(action).arena)) > 0:
+        shade = dark * (0.6 if theme.colours.dark else 0.35)
+        action.painter.fillRect(action.lens.frame, faded(_NIGHT, shade))
+
+
+def status_of(arena: Arena) -> list[tuple[str, str]]:
+    """Names and readings."""
+    lines = []
+    if arena.scenario.night_light < 1 or _tells_the_time(arena.project):
+        hours, minutes = divmod(int(game_hours(arena) * 60), 60)
+        lines.append((f"Day {hours // 24 + 1}", f"{hours % 24:02}:{minutes:02}"))
+    for name, value in list(metrics_of(arena, 0).items())[:_MOST_METRICS]:
+        lines.append((name, "–" if value is None else _reading(value)))
+    if arena.worlds.finished[0]:
+        why = arena.worlds.ended_by[0]
+        lines.append(("Ended", name_of(arena.project, why) if why else "Time limit"))
+    return lines
+
+
+def _reading(value: float) -> str:
+    if abs(value) >= 1e7:
+        return f"{value:.3g}"
+    return f"{value:,.{0 if value == round(value) or abs(value) >= 100 else 1 + (abs(value) < 1)}f}"
+
+
+@latest_by_identity
+def _tells_the_time(project: Project) -> bool:
+    parts = (*project.brains, *project.object_types)
+    return any(re.search(r"\bhour\b", part.model_dump_json()) for part in parts)
+
+
+def paint_status(action: "Action") -> None:
+    """In the top right corner; the watched agent's scores have the left."""
+    painter, colours = action.painter, theme.colours
+    if not (lines := status_of(live(action).arena)):
+        return
+    sizes = QFontMetricsF(font := small_font(pixels=10))
+    lines = [(" ".join(name[:100].split()), " ".join(text[:100].split())) for name, text in lines]
+    width = max(sizes.horizontalAdvance(name + text.rjust(6, "0")) for name, text in lines) + 22
+    width = min(width, _WIDEST)
+    card = QRectF(action.lens.width - width - 6, 6, width, _ROW * len(lines) + 6)
+    action.labels.keep_clear(card)
+    painter.setPen(pen(faded(colours.border, 0.7)))
+    painter.setBrush(faded(colours.panel, 0.85))
+    painter.drawRoundedRect(card.adjusted(0.5, 0.5, -0.5, -0.5), 6, 6)
+    painter.setFont(font)
+    flags, cut = Qt.AlignmentFlag, Qt.TextElideMode.ElideRight
+    for number, (name, text) in enumerate(lines):
+        row = QRectF(card.left() + 7, card.top() + 3 + _ROW * number, width - 14, _ROW)
+        text = sizes.elidedText(text, cut, row.width() - 36)
+        name = sizes.elidedText(name, cut, row.width() - sizes.horizontalAdvance(text) - 4)
+        painter.setPen(QColor(colours.muted))
+        painter.drawText(row, flags.AlignVCenter, name)
+        painter.setPen(QColor(colours.text))
+        painter.drawText(row, flags.AlignVCenter | flags.AlignRight, text)

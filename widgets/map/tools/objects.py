@@ -1,0 +1,146 @@
+"""Tools that place objects and spawn groups."""
+
+import math
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QPointF
+from PySide6.QtGui import QPainter
+from PySide6.QtWidgets import QWidget
+
+from ....model.base import Point
+from ....model.scenarios import AGENT_LIMIT, Object, SpawnGroup
+from ...canvas import Pointer
+from ...fields.number import NumberField
+from ..controls import NodeBox, row
+from ..labels import Labels
+from ..lens import Lens, metres
+from ..objects import paint_groups, paint_placed, paint_use_points
+from .markers import turned
+from .tool import DrawingTool, dragged
+
+if TYPE_CHECKING:
+    from ..canvas import MapCanvas
+
+
+class _Stamp(DrawingTool):
+    """A press fixes the place, a drag adjusts, and the release adds it."""
+
+    places_marks = True
+
+    def __init__(self, canvas: "MapCanvas") -> None:
+        super().__init__(canvas)
+        self.ghost: Object | SpawnGroup | None = None
+        self._pressed: QPointF | None = None
+
+    def make(self, point: Point) -> Object | SpawnGroup:
+        raise NotImplementedError
+
+    def adjust(self, ghost: Object | SpawnGroup, pressed: QPointF, pointer: Pointer) -> None:
+        raise NotImplementedError
+
+    def add(self, node: Object | SpawnGroup) -> None:
+        self.canvas.place([node])
+
+    @property
+    def busy(self) -> bool:
+        return self._pressed is not None
+
+    def enter(self, point: Point) -> None:
+        self.add(self.make(point))
+
+    def press(self, pointer: Pointer) -> None:
+        self.cancel()
+        self.move(pointer)
+        self._pressed = pointer.at
+
+    def double_click(self, pointer: Pointer) -> None: ...
+
+    def move(self, pointer: Pointer) -> None:
+        if self._pressed is None or self.ghost is None:
+            self.aim = self.canvas.snap(pointer)
+            self.ghost = self.make(self.aim)
+        else:
+            self.adjust(self.ghost, self._pressed, pointer)
+
+    def release(self, pointer: Pointer) -> None:
+        ghost = self.ghost if self.busy else None
+        self.cancel()
+        if ghost:
+            self.add(ghost)
+
+    def cancel(self) -> None:
+        self._pressed = self.ghost = None
+
+
+class ObjectTool(_Stamp):
+    title, shortcut, symbol = "Object", "O", "cube-outline"
+    hint = "Click to place an object, or drag to turn its use points and its queue."
+
+    def __init__(self, canvas: "MapCanvas") -> None:
+        super().__init__(canvas)
+        self.type = NodeBox("Object type", self.document, "object_types")
+
+    def options(self) -> QWidget:
+        return row("Type", self.type)
+
+    def make(self, point: Point) -> Object:
+        return Object(type=self.type.chosen, position=point)
+
+    def adjust(self, ghost: Object | SpawnGroup, pressed: QPointF, pointer: Pointer) -> None:
+        if (facing := turned(self.canvas, pressed, ghost.position, pointer)) is not None:
+            self.ghost = ghost.but(facing=facing)
+
+    def add(self, node: Object | SpawnGroup) -> None:
+        if self.type.chosen:
+            super().add(node)
+        else:
+            self.document.message.emit("First add an object type, with + in the project tree.")
+
+    def draw(self, painter: QPainter, lens: Lens, labels: Labels) -> None:
+        if self.aim and isinstance(ghost := self.ghost, Object):
+            painter.setOpacity(0.9 if self.busy else 0.6)
+            paint_placed(painter, lens, self.document.project, [ghost])
+            paint_use_points(painter, lens, self.document.project, ghost)
+            painter.setOpacity(1)
+            if not self.type.chosen:
+                labels.tag("Add an object type first", lens.pixel(ghost.position), 22)
+            elif self.busy:
+                labels.tag(f"{ghost.facing:g}°", lens.pixel(ghost.position), 22)
+
+
+class GroupTool(_Stamp):
+    title, shortcut, symbol = "Spawn group", "Shift+A", "account-multiple-outline"
+    hint = "Drag from the middle of the circle in which they appear. The inspector has more ways."
+
+    def __init__(self, canvas: "MapCanvas") -> None:
+        super().__init__(canvas)
+        self.archetype = NodeBox("Archetype", self.document, "archetypes")
+        self.count = NumberField("", 1, AGENT_LIMIT, integer=True)
+        self.count.set_value(self._count)
+        self.count.setAccessibleName("How many")
+        self.count.setMaximumWidth(64)
+        self.count.committed.connect(self._set_count)
+
+    _count = 5
+
+    def _set_count(self, count: float) -> None:
+        self._count = int(count)
+
+    def options(self) -> QWidget:
+        return row(self.count, "×", self.archetype)
+
+    def make(self, point: Point) -> SpawnGroup:
+        return SpawnGroup(archetype=self.archetype.chosen, count=self._count, position=point)
+
+    def adjust(self, ghost: Object | SpawnGroup, pressed: QPointF, pointer: Pointer) -> None:
+        if dragged(pressed, pointer):
+            radius = math.dist(ghost.position, self.canvas.snap(pointer))
+            self.ghost = ghost.but(radius=round(radius, 1))
+
+    def draw(self, painter: QPainter, lens: Lens, labels: Labels) -> None:
+        if self.aim and isinstance(ghost := self.ghost, SpawnGroup):
+            painter.setOpacity(0.9 if self.busy else 0.6)
+            paint_groups(labels, self.document.project, self.canvas.level, [ghost])
+            painter.setOpacity(1)
+            if self.busy:
+                labels.tag(metres(ghost.radius), lens.pixel(ghost.position), 22)
