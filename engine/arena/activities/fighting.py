@@ -1,0 +1,98 @@
+"""Shooting, closing in to shoot, and reloading."""
+
+import numpy as np
+
+from ....model.base import Type
+from ....model.catalogue import Param, activity
+from ...arrays import Bools, Floats, Ints
+from ...brain.values import NOBODY
+from ...clock import microseconds
+from ..combat import columns as c
+from ..combat.aggro import forgive
+from ..combat.guns import aim_at, draw_weapon, in_hand, slots_of, start_reloading
+from ..combat.space import is_clear
+from ..task import SPEED, Task
+
+_WHO = Param("who", Type.ENTITY, "Whom to fight.", "enemy")
+_WEAPON = Param("weapon", Type.TEXT, "Its name; empty keeps the one in hand.", '""', names="Weapon")
+
+
+@activity(
+    _WHO,
+    _WEAPON,
+    Param("patience", Type.NUMBER, "How long it keeps aiming at someone out of view.", "1", "s"),
+    lanes=("aim",),
+)
+def shoot(task: Task) -> None:
+    """Aim and fire, whichever way the legs go, reloading as needed. Succeeds when the target dies;
+    fails without ammunition, or once the target is lost."""
+    from ..combat.ballistics import HIDDEN, TOO_FAR  # numba
+
+    standing, _, won = _engage(task)
+    if (standing <= TOO_FAR).all() and not won.any():
+        return
+    arena, lost = task.arena, standing > HIDDEN
+    if len(hidden := (standing == HIDDEN).nonzero()[0]):
+        some = task.only(hidden)
+        unseen = np.minimum(arena.now - arena.agents[c.SIGHTED_UNTIL][some.rows], some.elapsed)
+        lost[hidden] = unseen > microseconds(some["patience"])
+    task.finish(won, lost)
+
+
+@activity(_WHO, _WEAPON, SPEED, lanes=("legs", "aim"))
+def attack(task: Task) -> None:
+    """Close in until in range with a line of fire, and keep firing. Succeeds when the target dies;
+    fails without ammunition, with no way there, or on finding nobody where it was last seen."""
+    from ..combat.ballistics import HIDDEN, IN_RANGE  # numba
+
+    arena, a = task.arena, task.arena.agents
+    standing, where, won = _engage(task)
+    failed, placed = standing > HIDDEN, standing == IN_RANGE
+    if len(rows := task.rows[placed]):
+        placed[placed] = is_clear(arena, a.world[rows], a.position[rows], where[placed])
+    if closing := task.only(going := ~placed & ~failed):
+        arrived, blocked = closing.go(where[going], 0.1, brake=False)
+        failed[going] = blocked | (arrived & (standing[going] == HIDDEN))
+    task.finish(won, failed)
+
+
+def _engage(task: Task) -> tuple[Ints, Floats, Bools]:
+    """How each target stands, where it is, and where the one last aimed at has died."""
+    from ..combat.ballistics import UNARMED  # numba
+
+    arena, rows, who = task.arena, task.rows, task["who"]
+    last, lacking = task.kept("last target", NOBODY), rows[:0]
+    if task.fresh.any():
+        starting = task.only(task.fresh)
+        last[starting.rows] = NOBODY
+        slots = slots_of(arena, starting.rows, starting["weapon"])
+        draw_weapon(arena, starting.rows, slots)
+        lacking = task.fresh.nonzero()[0][slots < 0]
+    before, last[rows] = last[rows], who
+    won = (before != NOBODY) & (arena.rows_of(arena.agents.world[rows], before) < 0)
+    standing, where = aim_at(arena, rows, who)
+    if len(lacking):
+        standing[lacking], arena.agents[c.TRIGGER][rows[lacking]] = UNARMED, False
+    return standing, where, won
+
+
+@activity(_WEAPON)
+def reload(task: Task) -> None:
+    """Fill the magazine. Once begun, a reload goes on whatever the agent does, unless it changes
+    weapons. Fails if it has no such weapon."""
+    arena, a, lacking = task.arena, task.arena.agents, np.zeros(len(task), np.bool_)
+    if starting := task.only(task.fresh):
+        rows, slots = starting.rows, slots_of(arena, starting.rows, starting["weapon"])
+        draw_weapon(arena, rows, slots)
+        numbers = in_hand(arena, rows)
+        lacking[task.fresh] = (slots < 0) | (numbers < 0)
+        used = (a[c.SPENT][rows, slots] > 0) & (arena.combat.specs["magazine"][numbers] > 0)
+        start_reloading(arena, rows[used & (slots >= 0)])
+    task.finish((a[c.RELOADED_AT][task.rows] <= arena.now) & ~lacking, lacking)
+
+
+@activity()
+def forget_threats(task: Task) -> None:
+    """Empty the threat table, as a monster does on giving up a pursuit. Succeeds at once."""
+    forgive(task.arena, task.rows)
+    task.finish(True)

@@ -1,0 +1,67 @@
+import numpy as np
+
+from ....model.base import Type
+from ....model.catalogue import Param, activity
+from ....model.combat import Ability
+from ...arrays import Bools, Floats
+from ...brain.values import NOBODY, is_known
+from ...clock import microseconds
+from ...table import grouped
+from ..combat.abilities import is_ready, unleash
+from ..combat.space import is_clear
+from ..task import Task
+from ..vectors import bearings, lengths
+
+
+@activity(
+    Param("ability", Type.TEXT, "Its name; empty takes the agent's first.", '""', names="Ability"),
+    Param("on", Type.ENTITY, "Whom or what it is aimed at, if it is aimed.", "enemy"),
+    lanes=("aim",),
+)
+def use_ability(task: Task) -> None:
+    """Wind up and use an ability. Fails if it is not ready, or if the target is dead, out of range
+    or behind a wall."""
+    combat, ids = task.arena.combat, task.kept("ability", "")
+    if starting := task.only(task.fresh):
+        names = starting["ability"]
+        ids[starting.rows] = np.where(names == "", combat.first_ability[starting.rows], "")
+        for ability in reversed(combat.abilities):
+            ids[starting.rows[(names == ability.name) & (names != "")]] = ability.id
+    for wanted, at in grouped(ids[task.rows], np.arange(len(task))):
+        if found := next((one for one in combat.abilities if one.id == wanted), None):
+            _use(task.only(at), found)
+        else:
+            task.only(at).finish(failed=True)
+
+
+def _use(task: Task, ability: Ability) -> None:
+    arena, rows = task.arena, task.rows
+    able, targets, points = is_ready(arena, ability, rows), rows, task.position
+    if ability.aimed != "at itself":
+        on = task.as_at_start("on", NOBODY)
+        targets = arena.rows_of(arena.agents.world[rows], on)
+        points = arena.believed_positions(rows, on)
+        if ability.aimed == "at a place":
+            place = task.kept("place", 0.0, (2,))
+            place[rows[task.fresh]] = points[task.fresh]
+            points, targets = place[rows], np.full(len(rows), -1)
+        else:
+            able &= targets >= 0
+        able &= is_known(points)
+        if len(at := (able & task.fresh).nonzero()[0]):
+            able[at] = _in_reach(task.only(at), ability, points[at])
+        turning = able & (targets != rows)
+        task.only(turning).look(bearings(task.position[turning], points[turning]))
+    done = able & (task.elapsed >= microseconds(ability.windup))
+    if done.any():
+        if ability.aimed == "at an agent":  # It may have got away meanwhile.
+            able[done] = _in_reach(task.only(done), ability, points[done])
+            done &= able
+        unleash(arena, ability, rows[done], targets[done], points[done])
+    task.finish(done, ~able)
+
+
+def _in_reach(task: Task, ability: Ability, points: Floats) -> Bools:
+    arena, here = task.arena, task.position
+    near = lengths(points - here) <= ability.range + arena.agents.radius[task.rows]
+    return near & is_clear(arena, arena.agents.world[task.rows], here, points)

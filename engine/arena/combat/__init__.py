@@ -1,0 +1,1 @@
+"""Combat: teams, weapons, abilities, damage, threat, death and the score."""

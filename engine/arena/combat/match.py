@@ -1,0 +1,59 @@
+"""Teams' scores, and who wins."""
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from ....model.base import Type
+from ...arrays import Floats, Ints
+from ...table import Field
+from . import columns as c
+
+if TYPE_CHECKING:
+    from ..arena import Arena
+
+
+def own_scores(arena: "Arena", rows: Ints) -> Floats:
+    if not arena.scenario.score.strip():
+        return arena.agents[c.KILLS][rows].astype(np.float64)
+    values: Floats = arena.outside.value(arena.scenario, "score", Type.NUMBER, rows)
+    return values
+
+
+def scores(arena: "Arena") -> tuple[list[str], Floats]:
+    """The teams' names, and their scores by world and then by team. The dead count too."""
+    a, names, finished = arena.agents, arena.combat.team_names, arena.worlds.finished
+    (rows,) = ((a.alive | a.dead) & ~finished[a.world]).nonzero()
+    cells = a.world[rows] * len(names) + arena.combat.team[rows]
+    totals = np.bincount(cells, own_scores(arena, rows), len(finished) * len(names))
+    table = totals.astype(np.float64).reshape(len(finished), len(names))
+    if finished.any():
+        for number, name in enumerate(names):
+            table[finished, number] = arena.worlds[_final_field(name)][finished]
+    return names, table
+
+
+def winner(arena: "Arena", world: int) -> str | None:
+    """The team that is ahead; None in a draw, or where nobody keeps score."""
+    names, table = scores(arena)
+    if not is_match(arena) or not names:
+        return None
+    (best,) = (table[world] == table[world].max()).nonzero()
+    return names[best[0]] if len(best) == 1 else None
+
+
+def is_match(arena: "Arena") -> bool:
+    scenario = arena.scenario
+    return bool(scenario.teams or scenario.score_limit or scenario.score or arena.combat.weapons)
+
+
+def keep_final_scores(arena: "Arena", worlds: Ints) -> None:
+    """A score may depend on the time, which goes on for the other worlds of a batch."""
+    if is_match(arena):
+        names, table = scores(arena)
+        for number, name in enumerate(names):
+            arena.worlds[_final_field(name)][worlds] = table[worlds, number]
+
+
+def _final_field(team: str) -> Field:
+    return Field(f"final score of {team}", 0.0)

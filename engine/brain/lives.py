@@ -1,0 +1,46 @@
+"""Stopping an agent's chart when it dies, and starting it again. Its variables are kept."""
+
+from collections.abc import Iterator
+
+from ..arrays import Ints
+from ..table import grouped
+from . import live_edit
+from .brains import Brains
+from .events import withdraw
+from .interpreter import Interpreter
+
+
+def end_life(brains: Brains, rows: Ints) -> None:
+    """The events in hand are handled and exit actions run. What they send lands at once."""
+    state = brains.mind.state
+    for interpreter, some in _by_brain(brains, rows):
+        interpreter.advance(some[~state.memory.halted[some]])
+        live_edit.take_off(interpreter, None, some)
+    withdraw(state.memory, rows, lambda pending: True)
+    dying = set(rows.tolist())
+    if last_words := [item for item in state.outbox if item.row in dying]:
+        others = [item for item in state.outbox if item.row not in dying]
+        state.outbox = last_words
+        brains.deliver()
+        state.outbox = others
+    state.memory.paused[rows] = True
+
+
+def start_life(brains: Brains, rows: Ints) -> None:
+    memory = brains.mind.memory
+    memory.paused[rows] = memory.halted[rows] = False
+    memory.clock[rows] = brains.mind.state.now
+    for interpreter, some in _by_brain(brains, rows):
+        structure = interpreter.structure
+        # A live edit puts even the dead into states.
+        if len(active := some[memory[structure.active][some].any(axis=1)]):
+            live_edit.take_off(interpreter, None, active)
+        withdraw(memory, some, lambda pending: True)
+        interpreter.enter(some, (((structure.root,), structure.top),))
+        interpreter.settle(some)
+
+
+def _by_brain(brains: Brains, rows: Ints) -> Iterator[tuple[Interpreter, Ints]]:
+    for key, some in grouped(brains.mind.memory.brain[rows], rows):
+        if interpreter := brains.interpreters.get(key):
+            yield interpreter, some
