@@ -1,0 +1,158 @@
+"""Somebody who clicks, drags and types anywhere in the window, by a seed."""
+
+import random
+from collections import deque
+
+from PySide6.QtCore import QPoint, QPointF, Qt
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QAbstractItemView,
+    QAbstractSlider,
+    QApplication,
+    QColorDialog,
+    QComboBox,
+    QDialog,
+    QGraphicsView,
+    QInputDialog,
+    QLineEdit,
+    QMenu,
+    QPlainTextEdit,
+    QTabBar,
+    QToolButton,
+    QWidget,
+)
+
+from mindyard.model.tree import index
+from mindyard.widgets import dialogs
+
+TEXTS = ("", "0", "2,5", "-1", "1e30", "yes", "sees(enemy)", "1 +", "<b>a", "Calm", "time > 1", "3")
+KEYS = (*"WTARCOSGNLFUIDEPVZ[]", "Return", "Escape", "Delete", "Left", "Up", "F2", "Tab", "Space")
+# These would take away the project whose edits are to be undone, or the window.
+SPARED = ("new", "close project", "quit", "guided first project", "about mindyard")
+
+
+class Monkey:
+    def __init__(self, window, gestures, monkeypatch, seed):
+        self.window, self.gestures, self.chance = window, gestures, random.Random(seed)
+        self.lately = deque(maxlen=12)
+        self.spared = [window.commands[name] for name in SPARED]
+        monkeypatch.setattr(dialogs, "ask", lambda parent, question, detail, first, *_, **__: first)
+        monkeypatch.setattr(dialogs, "file_to_open", lambda *_: None)
+        monkeypatch.setattr(dialogs, "file_to_save", lambda *_: None)
+        monkeypatch.setattr(QInputDialog, "getText", lambda *_, **__: ("made up", True))
+        monkeypatch.setattr(
+            QColorDialog, "getColor", lambda *_, **__: window.palette().link().color()
+        )
+        monkeypatch.setattr(QDialog, "exec", lambda dialog: 0)
+
+    def act(self):
+        deeds = (self.reveal, self.command, self.control, self.point, self.key, self.tick)
+        self.chance.choices(deeds, (2, 2, 6, 5, 2, 1))[0]()
+        self.gestures.settle()
+        for widget in QApplication.topLevelWidgets():
+            if widget.isVisible() and widget is not self.window:
+                if isinstance(widget, QMenu):
+                    self.choose_from(widget)
+                widget.close()
+        self.window.activateWindow()
+
+    def reveal(self):
+        document, by_kind = self.window.document, {}
+        for node, _, _ in index(document.project).values():
+            by_kind.setdefault(type(node), []).append(node.id)
+        kind = self.chance.choice(list(by_kind))
+        self.lately.append(f"reveal {kind.__name__}")
+        document.reveal(self.chance.choice(by_kind[kind]))
+        if self.chance.random() < 0.2:
+            ids = by_kind[kind] + list(index(document.project))[:9]
+            document.select(self.chance.choices(ids, k=3))
+
+    def command(self):
+        self.trigger(self.chance.choice(list(self.window.commands.values())))
+        if not all(map(self.window.shows, self.window.panels.values())):
+            self.window.reset_layout()
+
+    def trigger(self, action):
+        if action not in self.spared:
+            self.lately.append(f"choose {action.text()}")
+            action.trigger()
+
+    def choose_from(self, menu):
+        menu.aboutToShow.emit()
+        if actions := [action for action in menu.actions() if action.text()]:
+            action = self.chance.choice(actions)
+            self.choose_from(action.menu()) if action.menu() else self.trigger(action)
+
+    def any_of(self, *kinds):
+        found = [w for w in self.window.findChildren(QWidget) if isinstance(w, kinds)]
+        usable = [w for w in found if w.isVisible() and w.isEnabled()]
+        widget = self.chance.choice(usable) if usable else None
+        name = widget and (widget.objectName() or widget.accessibleName())
+        self.lately.append(f"{type(widget).__name__} {name}")
+        return widget
+
+    def control(self):
+        widget = self.any_of(QAbstractButton, QComboBox, QLineEdit, QPlainTextEdit)
+        if isinstance(widget, QComboBox) and widget.count():
+            widget.setCurrentIndex(self.chance.randrange(widget.count()))
+            widget.activated.emit(widget.currentIndex())
+        elif isinstance(widget, QLineEdit | QPlainTextEdit):
+            widget.setFocus()
+            widget.selectAll()
+            QApplication.clipboard().setText(self.chance.choice(TEXTS))
+            widget.paste()
+            if self.chance.random() < 0.7:  # Otherwise it is left half typed.
+                self.gestures.key("Return", on=widget)
+        elif isinstance(widget, QToolButton) and widget.defaultAction() and not widget.menu():
+            self.trigger(widget.defaultAction())
+        elif menu := hasattr(widget, "menu") and widget.menu():
+            self.choose_from(menu)
+        elif isinstance(widget, QAbstractButton):
+            widget.click()
+
+    def point(self):
+        chance, gestures = self.chance, self.gestures
+        painted = [type(w) for w in self.window.findChildren(QWidget) if _takes_clicks(w)]
+        others = (QAbstractItemView, QAbstractSlider, QTabBar, *painted)
+        widget = self.any_of(QGraphicsView) if chance.random() < 0.6 else self.any_of(*others)
+        if widget is None:
+            return
+        area = widget.viewport() if hasattr(widget, "viewport") else widget
+        pixels = [QPoint(*(chance.randint(0, n) for n in area.size().toTuple())) for _ in "ab"]
+        start, end = map(
+            widget.mapToScene if isinstance(widget, QGraphicsView) else QPointF, pixels
+        )
+        held = {name: chance.random() < 0.1 for name in ("shift", "control", "alt")}
+        how = chance.choice(("click", "click", "double", "drag", "drag", "wheel", "menu"))
+        self.lately.append(f"{how} {pixels} {held}")
+        widget.setFocus()
+        if how == "drag" and not isinstance(widget, QAbstractItemView):  # Qt's own drags block.
+            gestures.drag(widget, start, end, release=False, **held)
+            if chance.random() < 0.2:
+                gestures.key(chance.choice(("Escape", "Ctrl+Z", "Delete")))
+            gestures.release(widget, end)
+        elif how == "double":
+            gestures.double_click(widget, start, **held)
+        elif how == "wheel":
+            gestures.wheel(widget, start, chance.choice((-2, 2)), **held)
+        elif how == "menu" and widget.contextMenuPolicy() == Qt.ContextMenuPolicy.CustomContextMenu:
+            widget.customContextMenuRequested.emit(pixels[0])
+        else:
+            gestures.click(widget, start, **held)
+
+    def key(self):
+        key = self.chance.choice(KEYS)
+        self.lately.append(f"key {key}")
+        if not isinstance(QApplication.focusWidget(), QAbstractButton):  # Its menu would block.
+            self.gestures.key(key, on=QApplication.focusWidget() or self.window)
+
+    def tick(self):
+        self.lately.append("play")
+        if not self.window.playback.playing:
+            self.window.playback.toggle()
+
+
+def _takes_clicks(widget):
+    kind = type(widget)
+    ours = "mousePressEvent" in vars(kind) and kind.__module__.startswith("mindyard")
+    return ours and not isinstance(widget, QAbstractButton)

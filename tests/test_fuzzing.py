@@ -1,0 +1,96 @@
+"""Damaged files are read, or refused with their name. Nothing else may come of them."""
+
+import json
+import random
+import re
+
+import pytest
+from map_files import object_layer, tile_layer, tmx
+
+from mindyard import Simulation
+from mindyard.engine.catalogue import CATALOGUE
+from mindyard.model import files
+from mindyard.model.errors import ProjectError
+from mindyard.model.formats import geojson
+from mindyard.model.formats.map_import import read_map
+from mindyard.model.formats.queries import read_queries
+from mindyard.model.formats.scxml import writing
+from mindyard.model.formats.scxml.reading import read_scxml
+from mindyard.model.problems import problems
+from mindyard.model.tree import index
+
+ODD = ("", "0", "-1", "1e999", "nan", "9" * 30, "null", "[]", "{}", '"', "<", "&", "\0", "é", "\n")
+BOX = '<object id="1" x="5" y="5" rotation="30"><polygon points="0,0 9,0 9,9"/></object>'
+
+
+def stealth():
+    return files.load("stealth")
+
+
+READERS = {
+    "a.tmx": (read_map, lambda: tmx(tile_layer([0, 1] * 6) + object_layer(BOX))),
+    "a.map": (read_map, lambda: "type octile\nheight 3\nwidth 4\nmap\n....\n.@T.\n....\n"),
+    "a.geojson": (read_map, lambda: geojson.dumps(stealth().maps[0])),
+    "a.scxml": (read_scxml, lambda: writing.dumps(stealth(), stealth().brains[0])),
+    "a.csv": (read_queries, lambda: "sx,sy,gx,gy\n1.5,2,3,4 # near\n5,6,7,8\n"),
+    "a.mindyard.json": (files.load, lambda: files.dumps(stealth())),
+}
+
+
+def damaged(text, chance):
+    pieces = re.findall(r"[\w.-]+|\s+|.", text)
+    for _ in range(chance.choice((1, 1, 2, 5))):
+        at = chance.randrange(len(pieces))
+        pieces[at] = chance.choice((chance.choice(ODD), chance.choice(pieces), pieces[at] * 2))
+    return "".join(pieces[: chance.randrange(len(pieces))] if chance.random() < 0.05 else pieces)
+
+
+@pytest.mark.parametrize("name", READERS)
+def test_a_damaged_file_is_read_or_refused_by_name(name, tmp_path, slow):
+    (read, make), path, chance = READERS[name], tmp_path / name, random.Random(name)
+    whole, refusals = make(), []
+    for _ in range(1500 if slow else 30):
+        path.write_text(damaged(whole, chance), encoding="utf-8")
+        try:
+            read(path)
+        except ProjectError as error:
+            refusals.append(str(error))
+    assert refusals and all(name in refusal for refusal in refusals)
+
+
+def leaves(value):
+    for key, inner in value.items() if isinstance(value, dict) else enumerate(value):
+        yield value, key
+        if isinstance(inner, dict | list) and key not in ("outline", "holes", "cues", "box"):
+            yield from leaves(inner)
+
+
+def muddled(sample, chance):
+    """Still a valid file, as a bad merge leaves one: references dangle, and numbers are wild."""
+    ids, document = list(index(sample)), json.loads(files.dumps(sample))
+    for holder, key in chance.sample(list(leaves(document)), 25):
+        before = holder[key]
+        if isinstance(before, str):
+            holder[key] = chance.choice(("", "gone", "1", "target", chance.choice(ids)))
+        elif isinstance(before, bool):
+            holder[key] = not before
+        elif isinstance(before, list):
+            holder[key] = before[1:]
+        elif isinstance(before, float):
+            holder[key] = chance.choice((0, -1, 1e-9, 100))
+        try:
+            sample = files.from_document(document, "muddled")
+        except ProjectError:
+            holder[key] = before
+    return sample
+
+
+@pytest.mark.parametrize("name", files.samples())
+def test_a_project_that_opens_can_be_checked_and_run(name, slow):
+    for seed in range(25 if slow else 1):
+        project = muddled(files.load(name), random.Random(seed))
+        assert all(problem.message for problem in problems(project, CATALOGUE))
+        if project.scenarios and sum(group.count for group in project.scenario().groups) < 1000:
+            simulation = Simulation(project)
+            simulation.step(10)
+            assert simulation.tick == 10 or simulation.finished
