@@ -1,6 +1,6 @@
 """Icons drawn from the Material Design font that QtAwesome ships.
 
-QtAwesome itself is not imported: it loads all of Qt and a dozen fonts, a third of the start-up time.
+Importing QtAwesome would load all of Qt and a dozen fonts, which slows the start by a third.
 """
 
 import json

@@ -1,5 +1,6 @@
 """The bar above the editor that says what to do next."""
 
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QPushButton
 
 from ...widgets.controls import column, icon_button, line
@@ -24,6 +25,7 @@ class GuideBar(QFrame):
         self.setProperty("role", "notice")
         self.title, self.how = plain_label(role="heading"), plain_label(wrap=True)
         self.shortcut = QPushButton("Do it for me")
+        self.shortcut.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # The editor keeps its keys.
         self.shortcut.clicked.connect(self._do)
         words = column(spacing=1)
         words.addWidget(self.title)
