@@ -122,3 +122,12 @@ def runs_of(counts: Ints) -> tuple[Ints, Ints]:
     """For runs of these lengths, each element's run and its place in it."""
     run = np.repeat(np.arange(len(counts)), counts)
     return run, np.arange(len(run)) - (np.cumsum(counts) - counts)[run]
+
+
+def pairs_by(keys: Ints, others: Ints) -> tuple[Ints, Ints]:
+    """Every pair of a position in `keys` and one in `others` that hold the same number."""
+    order = np.argsort(others, kind="stable")
+    ordered = others[order]
+    first = np.searchsorted(ordered, keys)
+    one, place = runs_of(np.searchsorted(ordered, keys, "right") - first)
+    return one, order[first[one] + place]

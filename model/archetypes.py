@@ -37,6 +37,12 @@ class Archetype(Named):
         default="", description="Other teams are enemies. Unset, the archetype is its own team."
     )
     colour: Colour = Field(default="", description="How it is drawn.")
+    bodiless: bool = Field(
+        default=False,
+        title="No body",
+        description="A squad brain or a director: it cannot move, be seen or be hurt. In a "
+        "group, it sees all that the members see.",
+    )
     radius: Annotated[float | None, Unit("m")] = Field(
         default=None, ge=0, le=1e4, description="How far it keeps from walls."
     )
@@ -143,6 +149,15 @@ class Archetype(Named):
         title="Threat half-life",
         description="Threat, which is one for each point of damage, halves in this time.",
     )
+    attack_tokens: int | None = Field(
+        default=None, ge=0, le=10**6, description="How many may attack it at once. 0 is any number."
+    )
+    token_time: Annotated[float | None, Unit("s")] = Field(
+        default=None,
+        ge=0.1,
+        le=1e9,
+        description="After this long, an attacker gives its token to one that is waiting.",
+    )
     overrides: Annotated[tuple[Override, ...], HIDDEN] = ()
 
 
@@ -179,6 +194,9 @@ class Body:
     reaction: float = 1.0
     aggro_range: float = 0.0
     threat_half_life: float = 5.0
+    bodiless: bool = False
+    attack_tokens: int = 0
+    token_time: float = 3.0
     overrides: tuple[Override, ...] = ()
 
 
@@ -203,4 +221,7 @@ def body_of(archetypes: Sequence[Archetype], archetype_id: str) -> Body:
     values.setdefault("team", line[0].name if line else "")
     by_path = {override.path: override for archetype in line for override in archetype.overrides}
     values["overrides"] = tuple(by_path.values())
+    if any(archetype.bodiless for archetype in line):
+        unused = ("radius", "speed", "sight_range", "peripheral_range", "hearing", "aggro_range")
+        values |= dict.fromkeys(unused, 0.0) | {"bodiless": True, "avoidance": "passes through"}
     return Body(**values)

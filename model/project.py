@@ -13,6 +13,7 @@ from .combat import Ability, Weapon
 from .errors import ProjectError
 from .experiments import Experiment, Tuning
 from .game_words import GameActivity, GameInput
+from .influence import InfluenceMap
 from .maps import Map
 from .objects import ObjectType
 from .scenarios import Scenario
@@ -28,6 +29,7 @@ class Project(Named):
     object_types: tuple[ObjectType, ...] = ()
     weapons: tuple[Weapon, ...] = ()
     abilities: tuple[Ability, ...] = ()
+    influence_maps: tuple[InfluenceMap, ...] = ()
     game_inputs: tuple[GameInput, ...] = ()
     game_activities: tuple[GameActivity, ...] = ()
     scenarios: tuple[Scenario, ...] = ()

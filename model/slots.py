@@ -12,6 +12,7 @@ from .charts import State
 from .expressions.checker import Scope, check, check_default
 from .expressions.tokens import ExpressionError
 from .expressions.typed import Typed
+from .formations import FORMATIONS
 from .game_words import Argument, GameInput, GameWord, arguments_of
 from .planning.encounters import Lookahead, variables_at
 from .planning.policies import Policy
@@ -138,6 +139,7 @@ def _gives_target(node: Node) -> bool:
 def _names_by_class(project: Project) -> dict[str, set[str]]:
     kinds = ("Weapon", "Ability", "Waypoint", "Route", "Zone", "Door", "Stat", "ObjectType", "Use")
     names: dict[str, set[str]] = {kind: set() for kind in kinds}
+    names |= {"InfluenceMap": set(), "Formation": set(FORMATIONS)}
     for node, _, _ in index(project).values():
         if isinstance(node, Named):
             names.setdefault(type(node).__name__, set()).add(node.name)

@@ -22,6 +22,7 @@ from ..navigation.navigator import navigator_for
 from ..table import grouped
 from .claims import release
 from .hearing import listeners
+from .influence.layers import Layers
 from .props import Props
 from .state import DOOR_STATES, NO_PLAN, OPEN, Agents, ArenaState, Noise, Worlds, door_field
 from .task import fresh_field
@@ -70,6 +71,7 @@ class Arena:
         """Work out again all that derives from the project and the state."""
         level = map_of(self.project, self.scenario)
         self._kin: dict[str, Bools] = {}
+        self.influence: dict[str, Layers] = {}  # by id, from their first use
         self.outside = Outside(self.brains, self.project)
         self.props.refresh()
         self.navigator = navigator_for(level)
@@ -126,6 +128,10 @@ class Arena:
         has, place = self.recall(rows, entities)
         points = np.where(has[:, None], agents.seen_where[rows, place], FAR)
         points[is_self] = agents.position[rows[is_self]]
+        if self.worlds.grouped.any():  # The members of a group keep in touch.
+            others, group = self.rows_of(agents.world[rows], entities), agents.group[rows]
+            mates = (others >= 0) & (group != 0) & (agents.group[others] == group)
+            points[mates] = agents.position[others[mates]]
         if fixed.any():
             points[fixed] = self.fixed_positions(rows[fixed], entities[fixed])
         return points

@@ -22,6 +22,7 @@ _AS_THEY_ARE = (
     *("radius", "acceleration", "carries", "hearing", "footsteps"),
     *("sight_range", "lose_range", "peripheral_range", "dark_sight"),
     *("suspicion_rise", "suspicion_decay"),
+    *("bodiless", "attack_tokens", "token_time"),
 )
 
 

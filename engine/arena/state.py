@@ -28,6 +28,10 @@ class Agents(Table):
     name = Field("name", "", hashed=False)
     archetype = Field("archetype", "")
     team = Field("team", 0)
+    group = Field("group", 0)  # 0 is none
+    bodiless = Field("bodiless", False)
+    attack_tokens = Field("attack tokens", 0)  # how many may attack it at once; 0 is any number
+    token_time = Field("token time", 0.0)  # seconds
     home = Field("home", 0.0, (2,))
     route = Field("route", NOBODY)
 
@@ -134,6 +138,7 @@ class Worlds(Table):
     ended_by = Field("ended by", "")  # an ending's id; "" for the time limit
     ended_at = Field("ended at", 0)  # the tick
     next_object_id = Field("next object id", 0)
+    grouped = Field("grouped", False)  # It has had a group.
     next_id = Field("next id", 0)
     path_debt = Field("path debt", 0)
 
