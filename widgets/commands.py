@@ -15,10 +15,12 @@ from ..model.charts import State, Transition
 from ..model.copying import MIME_TYPE, fresh_copies, from_clipboard, to_clipboard
 from ..model.game_words import Argument, GameActivity, GameInput
 from ..model.maps import Stop
+from ..model.objects import UsePoint
 from ..model.planning.encounters import EncounterVariable
 from ..model.project import Project
 from ..model.renaming import usages
-from ..model.scenarios import Agent, Scenario
+from ..model.scenarios import Agent, Object, Scenario, SpawnGroup
+from ..model.stats import Effect, Stat
 from ..model.tree import ancestry, child_fields, index, node_classes, unused_name, walk
 from ..model.wording import counted, kind_of, label, where
 from ..model.work import Outcome, Rule
@@ -45,7 +47,7 @@ def new_node(project: Project, parent: Node, field: str, kind: type[Node]) -> No
     """A node for one of the parent's lists, with a free name and a sensible start."""
     siblings = getattr(parent, field)
     fields: dict[str, Any] = {}
-    if kind in (Variable, Parameter):
+    if kind in (Variable, Parameter, Stat):
         fields["name"] = unused_name(kind_of(kind), _namesakes(parent, field))
     elif kind in (GameInput, GameActivity, Argument):
         fields["name"] = unused_name(kind_of(kind).replace(" ", "_"), siblings)
@@ -55,9 +57,17 @@ def new_node(project: Project, parent: Node, field: str, kind: type[Node]) -> No
         fields["name"] = unused_name("amount", siblings)
     elif kind is Rule:
         fields["outcomes"] = (Outcome(),)
-    elif issubclass(kind, Named):
+    elif issubclass(kind, Named) and kind not in (Object, SpawnGroup):  # Those go by their kind.
         fields["name"] = unused_name(kind_of(kind).capitalize(), siblings)
-    if kind in (Stop, Agent) and siblings:
+    if kind is Effect and project.stats:
+        fields["stat"] = project.stats[0].id
+    if kind is Object and project.object_types:
+        fields["type"] = project.object_types[0].id
+    if kind is SpawnGroup and project.archetypes:
+        fields["archetype"] = project.archetypes[0].id
+    if kind is UsePoint:  # Each on another side.
+        fields["offset"] = ((1.0, 0.0), (-1.0, 0.0), (0.0, 1.0), (0.0, -1.0))[len(siblings) % 4]
+    if kind in (Stop, Agent, Object) and siblings:
         fields["position"] = (siblings[-1].position[0] + 2, siblings[-1].position[1])
     first_of = {Agent: "archetype", Archetype: "brain", Scenario: "map"}.get(kind)
     if first_of and (held := getattr(project, f"{first_of}s")):

@@ -36,3 +36,15 @@ class Layer:
 
 
 LAYERS: list[Layer] = []
+LAYERS += [
+    Layer("night", "Nightfall", "status:paint_night", depth="floor"),
+    Layer("peripheral", "Corner of the eye", "senses:paint_peripheral", depth="floor"),
+    Layer("objects", "Objects and spawn groups", "objects:paint_objects", before_run=True),
+    Layer("noises", "Noises", "senses:paint_noises"),
+    Layer("claims", "Claims and queues", "belongings:paint_claims", depth="agents"),
+    Layer("stats", "Stat bars", "belongings:paint_stats", depth="agents"),
+    Layer("loads", "Carried items", "belongings:paint_loads", depth="agents"),
+    Layer("suspicion", "Suspicion", "senses:paint_suspicion", depth="agents"),
+    Layer("status", "Clock and metrics", "status:paint_status", depth="agents"),
+    Layer("beliefs", "Belief against truth", "senses:paint_beliefs", depth="agents"),
+]

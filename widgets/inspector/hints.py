@@ -10,7 +10,7 @@ from ...model.charts import State, Transition, done_event
 from ...model.maps import Stop
 from ...model.planning.encounters import Lookahead, Move
 from ...model.project import Project
-from ...model.scenarios import Agent
+from ...model.scenarios import Agent, Recording, SpawnGroup
 from ...model.tree import enclosing, index
 from ...model.wording import name_of, where
 from ..document import Document
@@ -49,7 +49,7 @@ def inherited(project: Project, node: Node, field: str) -> Any:
     if isinstance(node, Archetype) and hasattr(Body, field):
         value = getattr(body_of(project.archetypes, node.parent), field)
         return value or node.name if field == "team" else value
-    if isinstance(node, Agent) and field == "team":
+    if isinstance(node, Agent | SpawnGroup) and field == "team":
         return body_of(project.archetypes, node.archetype).team
     return None
 
@@ -67,6 +67,9 @@ def gist(project: Project, node: Node) -> str:
             return node.type + (", shared" if node.scope == "team" else "")
         case Stop() if node.wait:
             return f"waits {format_number(node.wait)} s"
+        case Recording():
+            seconds = max((cue[0] for cue in node.cues), default=0)
+            return f"{seconds:.0f} s" + ("" if node.enabled else ", off")
         case Agent() if node.archetype:
             return name_of(project, node.archetype)
     return ""

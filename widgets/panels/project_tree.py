@@ -13,7 +13,9 @@ from ...model.base import Named, Node
 from ...model.brains import Brain
 from ...model.charts import State
 from ...model.maps import Map
+from ...model.objects import ObjectType
 from ...model.scenarios import Scenario
+from ...model.stats import Stat
 from ...model.tree import ancestry
 from ...model.wording import counted, kind_of, label
 from ...model.work import Decider
@@ -29,6 +31,8 @@ GROUPS: dict[str, type[Node]] = {
     "maps": Map,
     "brains": Brain,
     "archetypes": Archetype,
+    "stats": Stat,
+    "object_types": ObjectType,
     "scenarios": Scenario,
 }
 _ID = Qt.ItemDataRole.UserRole
@@ -130,7 +134,7 @@ class ProjectTree(QTreeWidget):
         self._mark()
 
     def _add_group(self, group: str) -> QTreeWidgetItem:
-        item = QTreeWidgetItem(self, [group.capitalize()])
+        item = QTreeWidgetItem(self, [group.replace("_", " ").capitalize()])
         item.setFlags(Qt.ItemFlag.ItemIsEnabled)
         item.setForeground(0, QColor(theme.colours.muted))
         button = icon_button("plus", f"New {kind_of(GROUPS[group])}", partial(self.add, group))
