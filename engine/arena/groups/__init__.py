@@ -1,0 +1,1 @@
+"""Agents together: groups and their leaders, formations, orders, speech and attack tokens."""
