@@ -12,6 +12,8 @@ from .arena import population
 from .arena.arena import Arena
 from .arena.doors import set_door
 from .arena.find_paths import replan
+from .arena.groups.membership import invite
+from .arena.groups.speech import Channel, type_line
 from .arena.hearing import make_noises
 from .arena.move import free_from_walls
 from .arena.player import interact, possess, start_afresh
@@ -104,6 +106,19 @@ class Remove:
     agent: int
 
 
+@dataclass(frozen=True)
+class Say:
+    agent: int  # NOBODY is a voice from outside, which everybody hears
+    text: str
+    to: Channel = "everybody"
+
+
+@dataclass(frozen=True)
+class Invite:
+    agent: int
+    guest: int
+
+
 Play = (
     SendEvent
     | SetVariable
@@ -116,6 +131,8 @@ Play = (
     | MoveAgent
     | Spawn
     | Remove
+    | Say
+    | Invite
 )
 Input = Edit | Play
 
@@ -138,6 +155,10 @@ def carry_out(arena: Arena, play: Play) -> None:
         case SetVariable():
             for view in filter(None, (BrainView.of(arena.brains, row) for row in rows.tolist())):
                 view.set_variable(play.variable, play.value)
+        case Say():
+            type_line(arena, play.agent, play.text, play.to)
+        case Invite():
+            invite(arena, rows, np.full(len(rows), max(play.guest, NOBODY)))
         case SetDoor():
             set_door(arena, worlds, play.door, DOOR_STATES.index(play.state))
         case Possess():
