@@ -29,6 +29,13 @@ class Stat(Named):
         default="high", title="Better when", description="What need(...) and benefit(...) go by."
     )
     shown: bool = Field(default=True, title="Has a bar", description="Under agents in the arena.")
+    vital: bool = Field(
+        default=False,
+        description="At its lowest the agent dies. Damage goes to the first of these.",
+    )
+    kept: bool = Field(
+        default=False, title="Outlives death", description="Respawning does not reset it."
+    )
     colour: Colour = Field(default="", description="Of its bar in the arena.")
 
     @property
