@@ -8,7 +8,8 @@ from .base import Code, Colour, Ref, Type, Unit, When
 from .geometry import layout_of
 from .maps import Map
 from .scenarios import Scenario, Survey
-from .shaping import Box
+
+Box = tuple[float, float, float, float]  # left, top, right, bottom
 
 CELL_LIMIT = 40_000  # Cells grow where a map would need more.
 _MARGIN = 20.0  # metres round all that stands on an open plane
