@@ -11,13 +11,28 @@ from .arena.activities import (
     items,
     look_around,
     make_noise,
+    mark,
     move_to,
+    say,
     search,
+    take_cover,
     use,
     wait,
     wander,
 )
-from .arena.functions import body, objects, places, senses, stats
+from .arena.activities import groups as joining
+from .arena.functions import (
+    body,
+    groups,
+    influence,
+    objects,
+    places,
+    positions,
+    senses,
+    speech,
+    stats,
+)
+from .arena.groups import events as group_events
 from .brain import functions
 from .evidence import functions as checking
 from .extensions.extending import extend
@@ -25,8 +40,13 @@ from .extensions.extending import extend
 _MOVING = (follow_route, move_to, chase, flee, wander, search)
 _STANDING = (face, look_around, wait, make_noise)
 _HANDLING = (use, items, doors)
+_PLACING = (take_cover, mark, positions, influence)
+_JOINING = (joining, say, groups, speech, group_events)
 _FUNCTIONS = (checking, senses, places, body, stats, objects, functions)
 
 CATALOGUE = Catalogue(
-    extend=extend, declarations=declared_in(*_MOVING, *_STANDING, *_HANDLING, *_FUNCTIONS, events)
+    extend=extend,
+    declarations=declared_in(
+        *_MOVING, *_STANDING, *_HANDLING, *_PLACING, *_JOINING, *_FUNCTIONS, events
+    ),
 )

@@ -5,6 +5,8 @@ from collections.abc import Callable
 from .arena.act import act
 from .arena.arena import Arena
 from .arena.find_paths import find_paths
+from .arena.groups.phase import settle_groups
+from .arena.influence.update import update_influence
 from .arena.move import move
 from .arena.outcomes import end_runs, measure
 from .arena.resolve import resolve
@@ -22,6 +24,8 @@ PHASES: dict[str, Callable[[Arena], None]] = {
     "steer": steer,
     "move": move,
     "resolve": resolve,
+    "groups": settle_groups,
+    "influence": update_influence,
     "measure": measure,
     "watch": Arena.call_watchers,
     "end runs": end_runs,

@@ -39,10 +39,17 @@ def _policies() -> None:
     value_iteration([[[0.0]]], [0.0])
 
 
+def _influence() -> None:
+    from .arena.influence.warm import warm
+
+    warm()
+
+
 STEPS: dict[str, Callable[[], None]] = {
     "paths and sight": _navigation,
     "movement": lambda: _run(Activity(activity="wander")),
     "decisions": _utility,
+    "influence maps": _influence,
     "policies": _policies,
 }
 

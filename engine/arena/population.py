@@ -15,6 +15,7 @@ from ..table import Field, key_of
 from .arena import Arena
 from .claims import release
 from .find_paths import replan
+from .groups.membership import enlist
 from .move import free_from_walls
 from .vectors import DEGREE, lengths
 
@@ -99,6 +100,7 @@ def muster(arena: Arena) -> None:
         if isinstance(origin := origins.get(agents.origin[row]), Agent):
             message = "It stood inside a wall or off the floor, and has been moved out."
             arena.brains.mind.state.journal.fault(arena.now, np.array([row]), origin.id, message)
+    enlist(arena, origins)
     arena.roles = roles(arena)
     arena.brains.cast(arena.project, arena.roles)
 
