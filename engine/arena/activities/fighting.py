@@ -11,6 +11,7 @@ from ..combat import columns as c
 from ..combat.aggro import forgive
 from ..combat.guns import aim_at, draw_weapon, in_hand, slots_of, start_reloading
 from ..combat.space import is_clear
+from ..groups.tokens import ask_tokens
 from ..task import SPEED, Task
 
 _WHO = Param("who", Type.ENTITY, "Whom to fight.", "enemy")
@@ -71,6 +72,7 @@ def _engage(task: Task) -> tuple[Ints, Floats, Bools]:
     before, last[rows] = last[rows], who
     won = (before != NOBODY) & (arena.rows_of(arena.agents.world[rows], before) < 0)
     standing, where = aim_at(arena, rows, who)
+    arena.agents[c.TRIGGER][rows] &= ask_tokens(arena, rows, who)
     if len(lacking):
         standing[lacking], arena.agents[c.TRIGGER][rows[lacking]] = UNARMED, False
     return standing, where, won
