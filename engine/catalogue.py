@@ -6,6 +6,7 @@ from .arena.activities import (
     chase,
     doors,
     face,
+    fighting,
     flee,
     follow_route,
     items,
@@ -15,14 +16,18 @@ from .arena.activities import (
     move_to,
     say,
     search,
+    strafe,
     take_cover,
     use,
+    use_ability,
     wait,
     wander,
 )
 from .arena.activities import groups as joining
+from .arena.combat import events as combat_events
 from .arena.functions import (
     body,
+    combat,
     groups,
     influence,
     objects,
@@ -40,6 +45,7 @@ from .extensions.extending import extend
 _MOVING = (follow_route, move_to, chase, flee, wander, search)
 _STANDING = (face, look_around, wait, make_noise)
 _HANDLING = (use, items, doors)
+_FIGHTING = (fighting, strafe, use_ability, combat, combat_events)
 _PLACING = (take_cover, mark, positions, influence)
 _JOINING = (joining, say, groups, speech, group_events)
 _FUNCTIONS = (checking, senses, places, body, stats, objects, functions)
@@ -47,6 +53,6 @@ _FUNCTIONS = (checking, senses, places, body, stats, objects, functions)
 CATALOGUE = Catalogue(
     extend=extend,
     declarations=declared_in(
-        *_MOVING, *_STANDING, *_HANDLING, *_PLACING, *_JOINING, *_FUNCTIONS, events
+        *_MOVING, *_STANDING, *_HANDLING, *_FIGHTING, *_PLACING, *_JOINING, *_FUNCTIONS, events
     ),
 )

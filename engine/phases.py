@@ -4,6 +4,8 @@ from collections.abc import Callable
 
 from .arena.act import act
 from .arena.arena import Arena
+from .arena.combat.firing import fire
+from .arena.combat.wounds import settle_wounds
 from .arena.find_paths import find_paths
 from .arena.groups.phase import settle_groups
 from .arena.influence.update import update_influence
@@ -20,10 +22,12 @@ PHASES: dict[str, Callable[[Arena], None]] = {
     "step charts": lambda arena: arena.brains.step_charts(),
     "decide": lambda arena: arena.brains.decide(),
     "act": act,
+    "fire": fire,
     "find paths": find_paths,
     "steer": steer,
     "move": move,
     "resolve": resolve,
+    "wounds": settle_wounds,
     "groups": settle_groups,
     "influence": update_influence,
     "measure": measure,

@@ -21,6 +21,7 @@ from ..clock import time_of
 from ..navigation.navigator import navigator_for
 from ..table import grouped
 from .claims import release
+from .combat.setup import Combat
 from .hearing import listeners
 from .influence.layers import Layers
 from .props import Props
@@ -73,6 +74,7 @@ class Arena:
         self._kin: dict[str, Bools] = {}
         self.influence: dict[str, Layers] = {}  # by id, from their first use
         self.outside = Outside(self.brains, self.project)
+        self.combat = Combat(self)
         self.props.refresh()
         self.navigator = navigator_for(level)
         if level is not self.things.map:

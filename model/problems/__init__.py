@@ -4,6 +4,7 @@ from ..catalogue import Catalogue
 from ..project import Project
 from . import (
     charts,
+    combat,
     evidence,
     expressions,
     game_words,
@@ -18,6 +19,7 @@ from .problem import Problem
 __all__ = ["Problem", "problems"]
 
 _SUBJECTS = (
+    combat,
     game_words,
     references,
     expressions,

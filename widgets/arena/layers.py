@@ -48,3 +48,10 @@ LAYERS += [
     Layer("status", "Clock and metrics", "status:paint_status", depth="agents"),
     Layer("beliefs", "Belief against truth", "senses:paint_beliefs", depth="agents"),
 ]
+
+LAYERS += [
+    Layer("fighting", "Shots, abilities and deaths", "combat:paint_fighting"),
+    Layer("threat", "Threat and ranges", "combat:paint_threat"),
+    Layer("teams", "Team rings and reloads", "combat:paint_teams", depth="agents"),
+    Layer("score", "Team scores", "combat:paint_score", depth="agents"),
+]
