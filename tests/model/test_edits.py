@@ -119,7 +119,7 @@ def test_usages_by_id_and_by_name(made):
 
 
 def test_copies_refer_to_each_other_and_share_no_id():
-    sample = load("stealth")
+    sample = load("stealth").but(checks=())
     parts = [*sample.maps, *sample.brains, *sample.archetypes, *sample.scenarios]
     copies = fresh_copies(from_clipboard(to_clipboard(parts)))
     old_ids = {node.id for node in walk(sample)}

@@ -46,6 +46,7 @@ LAYERS += [
     Layer("loads", "Carried items", "belongings:paint_loads", depth="agents"),
     Layer("suspicion", "Suspicion", "senses:paint_suspicion", depth="agents"),
     Layer("status", "Clock and metrics", "status:paint_status", depth="agents"),
+    Layer("events", "Timed events", "status:paint_events", depth="agents"),
     Layer("beliefs", "Belief against truth", "senses:paint_beliefs", depth="agents"),
 ]
 
