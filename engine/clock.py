@@ -7,6 +7,8 @@ from .arrays import Floats, Ints
 SECOND = 1_000_000
 NEVER = 2**62
 LONGEST = 1e9  # seconds; longer delays are cut to this
+# Agents with neighbouring ids take their turns together: on arrays, 16 cost no more than one.
+COHORT = 16
 
 
 def time_of(tick: int, rate: int) -> int:
@@ -19,8 +21,8 @@ def microseconds(seconds: Floats | float) -> Ints:
 
 
 def next_turn(now: int, period: Ints | int, agent_ids: Ints) -> Ints:
-    """When agents next do something periodic. Their ids spread them evenly over the period."""
+    """When agents next do something periodic. Their cohorts are spread evenly over the period."""
     period = np.maximum(period, 1)
-    offset = period // 1024 * (agent_ids * 633 % 1024)  # 633/1024 is close to the golden ratio
+    offset = period // 1024 * (agent_ids // COHORT * 633 % 1024)  # 633/1024: the golden ratio
     due: Ints = now + period - (now + offset) % period
     return due
