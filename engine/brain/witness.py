@@ -1,13 +1,16 @@
 """A way to watch brains at work, for recording and explaining. A witness changes nothing."""
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
+from ...model.base import Type
 from ..arrays import Ints
 
 if TYPE_CHECKING:
     from .decider import Decider, Verdict
     from .interpreter import Departure, Interpreter
     from .program import Listeners
+    from .structure import Place
+    from .workers import Job
 
 
 class Witness:
@@ -24,3 +27,18 @@ class Witness:
 
     def decided(self, decider: "Decider", rows: Ints, verdict: "Verdict") -> None:
         """A decider has thought, and is about to act on it."""
+
+    def entering(self, place: "Place", rows: Ints) -> None:
+        """These agents are about to enter a state."""
+
+    def leaving(self, place: "Place", rows: Ints) -> None:
+        """These agents are about to leave a state."""
+
+    def assigning(self, name: str, rows: Ints, kind: Type, values: Any) -> None:
+        """A variable or a stat is about to be given these values."""
+
+    def logging(self, message: str, rows: Ints, kind: Type | None, values: Any) -> None:
+        """A line is about to be logged, with values if it has a `kind`."""
+
+    def finishing(self, job: "Job", rows: Ints, succeeded: bool) -> None:
+        """The host reports the result of an activity."""
