@@ -8,7 +8,7 @@ from .arrays import Ints
 
 KEPT = 5_000  # entries
 
-Kind = Literal["transition", "choice", "event", "log", "fault"]
+Kind = Literal["transition", "choice", "event", "log", "fault", "damage", "death"]
 
 
 class Entry(NamedTuple):
@@ -39,7 +39,12 @@ class Journal:
     def problems(self) -> list[Problem]:
         return [Problem("warning", node, f"In the run: {text}") for node, text in self.faults]
 
-    def copy(self) -> "Journal":
+    def without_entries(self) -> "Journal":
         twin = Journal()
-        twin.entries, twin.count, twin.faults = self.entries.copy(), self.count, dict(self.faults)
+        twin.count, twin.faults = self.count, dict(self.faults)
+        return twin
+
+    def copy(self) -> "Journal":
+        twin = self.without_entries()
+        twin.entries = self.entries.copy()
         return twin

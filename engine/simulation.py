@@ -1,8 +1,8 @@
 """A simulation: one or more worlds of a scenario, stepped together."""
 
 import hashlib
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -41,6 +41,13 @@ class Snapshot:
     inputs: tuple[tuple[int, Input], ...]
 
 
+class Recorder:
+    """Is told of each thing that a simulation has done."""
+
+    def stepped(self) -> None: ...
+    def applied(self, change: Input) -> None: ...
+
+
 class Simulation:
     """Runs a scenario, given by its name; by default the project's first.
 
@@ -48,13 +55,21 @@ class Simulation:
     """
 
     def __init__(
-        self, project: Project, scenario: str | None = None, seed: int | Sequence[int] = 0
+        self,
+        project: Project,
+        scenario: str | None = None,
+        seed: int | Sequence[int] = 0,
+        *,
+        tap: Callable[[Arena], None] | None = None,  # is shown the arena before anybody is in it
     ) -> None:
         seeds = tuple(map(int, np.array(seed, object).ravel()))
         if not seeds:
             raise ValueError("a simulation needs at least one seed")
         self.arena = Arena(CATALOGUE, project, project.scenario(scenario), seeds)
+        if tap:
+            tap(self.arena)
         self.inputs: list[tuple[int, Input]] = []  # each with the tick after which it came
+        self.recorder: Recorder | None = None
         self.arena.props.follow_scenario()
         population.follow_scenario(self.arena)
         population.muster(self.arena)
@@ -67,6 +82,10 @@ class Simulation:
     @property
     def scenario(self) -> Scenario:
         return self.arena.scenario
+
+    @property
+    def scenario_id(self) -> str:
+        return self.arena.scenario.id
 
     @property
     def seeds(self) -> tuple[int, ...]:
@@ -105,11 +124,17 @@ class Simulation:
             arena.brains.begin(arena.state.tick, arena.now, ~arena.live)
             for phase in PHASES.values():
                 phase(arena)
+            if self.recorder:
+                self.recorder.stepped()
 
-    def snapshot(self) -> Snapshot:
-        states = self.arena.state.copy(), self.arena.brains.mind.state.copy()
+    def snapshot(self, with_logs: bool = True) -> Snapshot:
+        """The logs are `inputs` and the journal's entries. A run goes on the same without them."""
+        minds = self.arena.brains.mind.state
+        if not with_logs:
+            minds = replace(minds, journal=minds.journal.without_entries())
+        states = self.arena.state.copy(), minds.copy()
         setting = self.project, self.scenario, self.seeds, self.rate
-        return Snapshot(*setting, *states, tuple(self.inputs))
+        return Snapshot(*setting, *states, tuple(self.inputs) if with_logs else ())
 
     def restore(self, snapshot: Snapshot) -> None:
         """Go back to a snapshot, with the project as it was then."""
@@ -170,11 +195,17 @@ class Simulation:
 
     def apply(self, change: Input) -> None:
         """Change every world between two ticks, and note it in `inputs`."""
+        self.carry_out(change)
+        self.inputs.append((self.tick, change))
+        if self.recorder:
+            self.recorder.applied(change)
+
+    def carry_out(self, change: Input) -> None:
+        """As `apply`, for an input that is in a log already."""
         if isinstance(change, Edit):
             self._take_edit(change.project)
         else:
             carry_out(self.arena, change)
-        self.inputs.append((self.tick, change))
 
     def row_of(self, agent: int, world: int = 0) -> int | None:
         """An agent's row in `arena.agents`, or None if it is gone."""

@@ -1,5 +1,6 @@
-"""Running the open project: play, pause, step, speed, and whom the panels watch."""
+"""Running the open project: play, pause, step, rewind, speed, and whom the panels watch."""
 
+import math
 from collections.abc import Callable
 from functools import cache, partial
 from time import perf_counter
@@ -15,8 +16,13 @@ from ..model.scenarios import Agent, Scenario
 from ..model.tree import find
 from .document import Document
 from .preparation import Compiler, Worker
+from .timeline.travel import Travel
 
 if TYPE_CHECKING:
+    from ..engine.history.breakpoints import Sentry
+    from ..engine.history.replay import Replay
+    from ..engine.history.timeline import Timeline
+    from ..engine.inputs import Play
     from ..engine.simulation import Simulation
 
 FRAME_MS = 16
@@ -29,6 +35,8 @@ class Playback(QObject):
     advanced = Signal()  # `simulation` has stepped, taken an edit, or been made or dropped
     state_changed = Signal()  # `playing`, `speed`, `seed` or `busy`
     watched_changed = Signal()
+    rewound = Signal()  # the run has jumped to another tick; `advanced` follows
+    broke = Signal(object)  # a `Hit`: the run has paused at a breakpoint
 
     def __init__(
         self, document: Document, parent: QObject | None = None, background: bool = False
@@ -36,6 +44,11 @@ class Playback(QObject):
         super().__init__(parent)
         self.document, self.background = document, background
         self.simulation: Simulation | None = None  # None until the first play or step
+        self.timeline: Timeline | None = None  # the simulation's recording
+        self.megabytes = 256  # for that
+        self.sentry: Sentry | None = None  # holds the breakpoints
+        self.watched_only = False  # whether breakpoints are for the watched agent alone
+        self.travel = Travel(self)
         self.speed = 1.0
         self.seed = 0
         self.watched: int | None = None  # an agent's id in the simulation
@@ -43,11 +56,15 @@ class Playback(QObject):
         self._worker = Worker(self)
         self._given = document.project  # what the simulation has been handed
         self._waiting: Callable[[], None] | None = None  # what to do once there is a simulation
+        self._latest = self._given  # what it runs at the end of its recording
+        self._unedited = self._given, self._latest  # before the edits that are being compared
+        self._opening: Replay | None = None  # what to run in place of the document's project
+        self._until: Sentry | None = None  # Run at full speed until it is met.
         self._resets = 0
         self._owed = self._last_frame = 0.0
         self._timer = QTimer(self, interval=FRAME_MS, timerType=Qt.TimerType.PreciseTimer)
         self._timer.timeout.connect(self._frame)
-        self.advanced.connect(self._report_faults)
+        self.advanced.connect(self._follow_run)
         self.compiler.changed.connect(self._proceed)
         document.replaced.connect(self.reset)
         document.scenario_changed.connect(self.reset)
@@ -65,6 +82,8 @@ class Playback(QObject):
         """What is being prepared, in words; "" if nothing is."""
         if self.compiler.running:
             return "Compiling the engine"
+        if self.travel.under_way:
+            return "Going to that moment"
         if not self._worker.busy:
             return ""
         return "Working out paths on the changed map" if self.simulation else "Preparing the run"
@@ -75,8 +94,9 @@ class Playback(QObject):
         self._when_ready(self._run)
 
     def pause(self) -> None:
-        self._waiting = None
+        self._waiting = self._until = None
         self._timer.stop()
+        self.travel.stop()
         self.state_changed.emit()
 
     def toggle(self) -> None:
@@ -89,9 +109,66 @@ class Playback(QObject):
         self.pause()
         self._when_ready(partial(self._advance, ticks))
 
+    def run_until(self, sentry: "Sentry") -> None:
+        """As fast as it can go, until one of these breakpoints is met."""
+        self.play()
+        self._until = sentry if self.playing else None
+
+    def seek(self, tick: int) -> None:
+        """Pause at this tick. A long way is gone in slices, between frames."""
+        self.pause()
+        self._when_ready(partial(self.travel.go, tick))
+
+    def step_back(self, ticks: int = 1) -> None:
+        if self.simulation:
+            self.seek(self.simulation.tick - ticks)
+
+    def apply(self, play: "Play") -> None:
+        """Change the run from outside. In the past, that drops what was recorded after it."""
+        if self.simulation:
+            self.simulation.apply(play)
+            self.advanced.emit()
+
+    def open_moment(
+        self,
+        scenario_id: str,
+        seed: int,
+        tick: int,
+        watched: int | None = None,
+        project: Project | None = None,
+    ) -> None:
+        """Run afresh, and pause there. A `project` runs in the document's place until an edit."""
+        from ..engine.history.replay import Replay
+
+        self.open_replay(Replay(project or self.document.project, scenario_id, seed, tick, watched))
+
+    def open_replay(self, replay: "Replay") -> None:
+        self.document.choose_scenario(replay.scenario)
+        self.set_seed(replay.seed)
+        self._opening = replay
+        self._when_ready(partial(self.travel.follow, replay))
+
+    def keep_edit(self) -> None:
+        """End the comparison of futures, and go on in the new one."""
+        if self.timeline:
+            self.timeline.comparison = None
+            self.advanced.emit()
+
+    def drop_edit(self) -> None:
+        """End the comparison of futures, with the project and the run as they were."""
+        if self.timeline and (comparison := self.timeline.comparison):
+            comparison.keep_up()
+            self._resets += 1
+            self.timeline, self.simulation = comparison.old, comparison.old.simulation
+            self.timeline.megabytes = self.megabytes
+            self._given, self._latest = self._unedited
+            self.document.edit("Drop the edit", lambda _: self._given)
+            self.rewound.emit()
+            self.advanced.emit()
+
     def reset(self) -> None:
         self._resets += 1
-        self.simulation = self.watched = None
+        self.simulation = self.timeline = self.watched = self._opening = None
         self.pause()
         self.advanced.emit()
         self.watched_changed.emit()
@@ -136,7 +213,8 @@ class Playback(QObject):
         elif self._waiting and self.background and not self.compiler.done:
             self.compiler.start()
         elif self._waiting:
-            self._prepare(project, partial(self._simulate, project, scenario.id, self.seed))
+            first = self._opening.project if self._opening else project
+            self._prepare(project, partial(self._simulate, first, scenario.id, self.seed))
         elif self.simulation and self._given is not project and not self.document.in_gesture:
             self._prepare(project, partial(self.simulation.prepare, project))
         self.state_changed.emit()
@@ -163,14 +241,22 @@ class Playback(QObject):
                     project = project.model_copy(update={"brains": self._given.brains})
                 self._hand_over(project)
             elif resets == self._resets:
-                self.simulation, self._given = result(), project
-                self._watch_selection()
-                self.advanced.emit()
+                self._begin(result(), project)
             self._take_edit()
         except Exception:
             self.reset()
             raise
         self._proceed()
+
+    def _begin(self, simulation: "Simulation", given: Project) -> None:
+        from ..engine.history.timeline import Timeline
+
+        replay, self._opening = self._opening, None
+        self.timeline = Timeline(simulation, replay.inputs if replay else (), self.megabytes)
+        self.simulation, self._given = simulation, given
+        self._latest = replay.last_project if replay else given
+        self._watch_selection()
+        self.advanced.emit()
 
     def _take_edit(self) -> None:
         """Brains go in at once. Whatever needs new paths waits for `_proceed` to prepare them."""
@@ -183,9 +269,14 @@ class Playback(QObject):
             self._hand_over(self._given.model_copy(update={"brains": project.brains}))
 
     def _hand_over(self, project: Project) -> None:
-        if self.simulation:
-            self._given = project
-            self.simulation.edit(project)
+        from ..engine.inputs import Edit
+
+        if self.simulation and self.timeline:
+            if self.timeline.comparison is None:
+                self._unedited = self._given, self._latest
+            self._given = self._latest = project
+            if project is not self.simulation.project or self.timeline.edits_ahead:
+                self.simulation.apply(Edit(project))
             self.advanced.emit()
 
     def _run(self) -> None:
@@ -194,7 +285,8 @@ class Playback(QObject):
 
     def _advance(self, ticks: int) -> None:
         if self.simulation:
-            self.simulation.step(ticks)
+            with self.travel.guarded():
+                self.simulation.step(ticks)
             self.advanced.emit()
 
     def _frame(self) -> None:
@@ -203,21 +295,36 @@ class Playback(QObject):
             return
         self._owed += min(now - self._last_frame, 0.1) * self.speed * simulation.rate
         self._last_frame = now
+        if self._until:
+            self._owed = math.inf
         if self._owed < 1:
             return
-        try:
+        sentry, hit = self._until or self.sentry, None
+        comparison = self.timeline and self.timeline.comparison
+        with self.travel.guarded():
             while self._owed >= 1 and perf_counter() - now < SLICE_SECONDS:
-                simulation.step()
-                self._owed -= 1
-        except Exception:
-            self.pause()  # The window reports it; left playing, it would do so every frame.
-            raise
+                if sentry:
+                    hit = sentry.step(simulation, self.watched if self.watched_only else None)
+                else:
+                    simulation.step()
+                if comparison:
+                    comparison.keep_up()
+                self._owed = 0 if hit or simulation.finished else self._owed - 1
         self._owed = min(self._owed, 1.0)  # A slow machine runs slowly; it does not fall behind.
         self.advanced.emit()
-        if simulation.finished:
+        if hit or simulation.finished:
             self.pause()
+        if hit:
+            self.watch(hit.agent)
+            self.broke.emit(hit)
 
-    def _report_faults(self) -> None:
+    def _follow_run(self) -> None:
+        if timeline := self.timeline:
+            # Play in the past has dropped the recorded edits, which the document still has.
+            if timeline.simulation.project is not self._latest and not timeline.edits_ahead:
+                timeline.simulation.edit(self._latest)
+            if timeline.comparison:
+                timeline.comparison.keep_up()
         self.document.report_faults(self.simulation.journal.problems() if self.simulation else [])
 
     def _watch_selection(self) -> None:

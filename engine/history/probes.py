@@ -1,0 +1,66 @@
+"""Putting an expression to running agents, for plots and breakpoints. It leaves no trace."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from ...model.base import Type
+from ...model.expressions.checker import check
+from ...model.expressions.tokens import ExpressionError
+from ..arrays import Floats, Ints
+from ..brain.evaluation import Expression
+from ..brain.frame import Site
+from ..brain.interpreter import Interpreter
+from ..brain.mind import Mind
+from ..journal import Journal
+
+if TYPE_CHECKING:
+    from ..simulation import Simulation
+
+_KEPT = 200  # compiled forms
+
+
+@contextmanager
+def unrecorded(mind: Mind) -> Iterator[None]:
+    state = mind.state
+    journal, state.journal = state.journal, Journal()
+    try:
+        yield
+    finally:
+        state.journal = journal
+
+
+class Probe:
+    def __init__(self, source: str) -> None:
+        self.source = source
+        self._compiled: dict[Interpreter, Expression | None] = {}
+
+    def __call__(self, simulation: "Simulation", rows: Ints) -> Floats:
+        """Yes is 1. NaN is for an agent that is gone, or whose brain lacks a name in it."""
+        arena, values = simulation.arena, np.full(len(rows), np.nan)
+        mind = arena.brains.mind
+        (present,) = (rows < arena.agents.size).nonzero()
+        present = present[arena.agents.alive[rows[present]]]
+        with unrecorded(mind):
+            for key, chart in arena.brains.interpreters.items():
+                at = present[mind.memory.brain[rows[present]] == key]
+                if len(at) and (expression := self._for(chart)):
+                    values[at] = expression(rows[at])
+        return values
+
+    def _for(self, chart: Interpreter) -> Expression | None:
+        if chart not in self._compiled:
+            if len(self._compiled) > _KEPT:
+                self._compiled.clear()
+            root = chart.structure.root
+            try:
+                tree = check(
+                    self.source, chart.program.behaviours[root].compiler.scope, Type.NUMBER
+                )
+                site = Site(chart.program.brain.id, 0, root, None)
+                self._compiled[chart] = Expression(chart.mind, site, tree)
+            except ExpressionError:
+                self._compiled[chart] = None
+        return self._compiled[chart]

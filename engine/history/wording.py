@@ -1,0 +1,56 @@
+"""A run's moments, log entries and inputs in a designer's words."""
+
+from typing import TYPE_CHECKING
+
+from ...model.charts import State
+from ...model.project import Project
+from ...model.tree import enclosing
+from ...model.wording import in_words, label, name_of
+from ..brain.values import NOBODY
+from ..inputs import Edit, Input, SendEvent, SetDoor
+from ..journal import Entry
+
+if TYPE_CHECKING:
+    from ..simulation import Simulation
+    from .chronicle import Doing
+    from .futures import Difference
+
+
+def clock(tick: int, rate: int) -> str:
+    minutes, hundredths = divmod(tick * 100 // rate, 6000)
+    return f"{minutes}:{hundredths / 100:05.2f}"
+
+
+def entry_words(project: Project, entry: Entry) -> str:
+    if entry.kind == "transition":
+        state = enclosing(project, entry.node, State)
+        if state is None:
+            return "A transition that has been deleted"
+        return f"{label(project, state)}: {name_of(project, entry.node)}"
+    if entry.kind == "choice":
+        return f"Chose {name_of(project, entry.node)}"
+    return f"Event {entry.text}" if entry.kind == "event" else entry.text
+
+
+def input_words(project: Project, change: Input) -> str:
+    match change:
+        case Edit():
+            return "The project was edited"
+        case SetDoor():
+            return f"{name_of(project, change.door)} was set to {change.state}"
+        case SendEvent():
+            return f"{change.event.name} was sent by hand"
+    return f"Input: {in_words(type(change).__name__)}"
+
+
+def doing_words(simulation: "Simulation", doing: "Doing") -> str:
+    aimed = doing.nodes and doing.target != NOBODY
+    return f"{doing.text} ({simulation.arena.describe(doing.target)})" if aimed else doing.text
+
+
+def difference_words(simulation: "Simulation", difference: "Difference") -> str:
+    names = simulation.arena.agents.name
+    who = names[difference.row] if difference.row < len(names) else "An agent"
+    now, was = (doing_words(simulation, d) or "nothing" for d in (difference.now, difference.was))
+    verb = "is in" if difference.lane.is_states else "chooses"
+    return f"At {clock(difference.tick, simulation.rate)} {who} {verb} {now}, not {was}"

@@ -1,0 +1,75 @@
+"""Random inputs and live edits that suit any project."""
+
+from mindyard.engine.brain.events import Event
+from mindyard.engine.inputs import (
+    Drive,
+    Edit,
+    MakeNoise,
+    MoveAgent,
+    Possess,
+    Remove,
+    SendEvent,
+    SetDoor,
+    SetVariable,
+    Spawn,
+    WalkTo,
+)
+from mindyard.model.charts import Transition
+from mindyard.model.edits import change, insert
+from mindyard.model.maps import Obstacle
+from mindyard.model.tree import every
+from mindyard.model.work import Option
+
+MOST_IN_A_GROUP = 30
+
+
+def small(project):
+    """A crowd is cut down: its size is not what is being tested."""
+    for group in (group for scenario in project.scenarios for group in scenario.groups):
+        project = change(project, group.id, count=min(group.count, MOST_IN_A_GROUP))
+    return project
+
+
+def an_edit(simulation, random, walls=True):
+    project, level = simulation.project, simulation.arena.things.map
+    options, transitions = every(project, Option), every(project, Transition)
+    archetype = random.choice(project.archetypes)
+    edits = [lambda: change(project, archetype.id, sight_angle=random.uniform(30, 200))]
+    if options:
+        edits += [lambda: change(project, random.choice(options).id, weight=random.uniform(0, 3))]
+    if transitions:
+        edits += [lambda: change(project, random.choice(transitions).id, condition="time > 3")]
+    if walls and level in project.maps:
+        x, y = a_point(simulation, random)
+        box = Obstacle(outline=((x, y), (x + 0.5, y), (x + 0.5, y + 0.5), (x, y + 0.5)))
+        edits += [lambda: insert(project, level.id, "obstacles", box)]
+    return Edit(random.choice(edits)())
+
+
+def a_point(simulation, random):
+    x, y = random.choice(simulation.arena.agents.position.tolist() or [(0, 0)])
+    return x + random.uniform(-2, 2), y + random.uniform(-2, 2)
+
+
+def some_play(simulation, random):
+    project, point = simulation.project, a_point(simulation, random)
+    agent = random.randrange(max(simulation.arena.agents.size, 1))
+    events = [t.event.split()[0] for t in every(project, Transition) if t.event.split()]
+    plays = [Possess(agent), Drive((0.6, -0.8)), WalkTo(point), MakeNoise(point), Possess(-1)]
+    plays += [MoveAgent(agent, point), Spawn(random.choice(project.archetypes).id, point)]
+    plays += [Remove(agent), SendEvent(agent, Event(random.choice(events or ["hello"])))]
+    plays += [SetVariable(agent, stat.id, "7") for stat in project.stats[:1]]
+    for door in simulation.arena.things.map.doors[:3]:
+        plays.append(SetDoor(door.id, random.choice(["open", "closed", "locked"])))
+    return random.choice(plays)
+
+
+def meddle(simulation, random, ticks, every_ticks=12):
+    """Run with inputs at random, and return each tick's digest."""
+    digests = {simulation.tick: simulation.digest()}
+    for _ in range(ticks):
+        simulation.step()
+        while random.random() < 1 / every_ticks:
+            simulation.apply(random.choice([an_edit, some_play, some_play])(simulation, random))
+        digests[simulation.tick] = simulation.digest()
+    return digests
