@@ -36,7 +36,7 @@ class RuleList(Decider):
 
     def __init__(self, node: Rules, compiler: Compiler, report: Report, chart: Chart) -> None:
         super().__init__(node, compiler, report, chart)
-        self._guards = [Guard(rule, compiler) for rule in node.rules]
+        self.guards = [Guard(rule, compiler) for rule in node.rules]
         self._outcomes: dict[int, tuple[int, Outcome]] = {}  # by key, with the rule's position
         for position, rule in enumerate(node.rules):
             for outcome in rule.outcomes or (Outcome(id=rule.id),):
@@ -46,13 +46,13 @@ class RuleList(Decider):
 
     def cancel(self, rows: Ints) -> None:
         super().cancel(rows)
-        for guard in self._guards:
+        for guard in self.guards:
             guard.reset(rows)
 
     def choose(self, rows: Ints) -> Verdict:
         rules, current = self.node.rules, self.mind.memory[self.choice][rows]
         holds = np.zeros((len(rows), len(rules) + 1), np.bool_)  # The last column is no rule.
-        for position, guard in enumerate(self._guards):
+        for position, guard in enumerate(self.guards):
             holds[:, position] = guard(rows)
         ordinary = np.array([not rule.default for rule in rules] + [True])
         holds[:, ~ordinary] = ~holds[:, ordinary].any(axis=1, keepdims=True)
