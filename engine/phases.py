@@ -13,7 +13,7 @@ from .arena.move import move
 from .arena.outcomes import end_runs, measure
 from .arena.resolve import resolve
 from .arena.sense import sense
-from .arena.steer import steer
+from .arena.steer import avoid, steer
 from .schedule import follow_schedule
 
 PHASES: dict[str, Callable[[Arena], None]] = {
@@ -25,6 +25,7 @@ PHASES: dict[str, Callable[[Arena], None]] = {
     "fire": fire,
     "find paths": find_paths,
     "steer": steer,
+    "avoid": avoid,
     "move": move,
     "resolve": resolve,
     "wounds": settle_wounds,
