@@ -1,22 +1,148 @@
-"""The inner loops of walking: asking for a path, and steering along it."""
+"""The inner loops of walking a path: asking for one, and moving on from corner to corner."""
 
 import math
+from typing import NamedTuple
 
 import numpy as np
 
 from ..arrays import Bools, Floats, Ints
 from ..brain.values import FAR
-from ..kernel import kernel
+from ..crowd.compiled import entry
+from ..navigation.compiled import inner
+from ..navigation.lines import is_clear
+from ..navigation.mesh import Mesh
+from .arena import Arena
 from .state import BLOCKED, NO_PLAN, READY, WAITING
+from .traffic import columns
 
 CLOSE_ENOUGH = 1e-3  # metres; this near a point is on it
 _DRIFT = 0.1  # A goal that has moved by this share of the distance to it needs a new path.
-_SLOWEST_CORNER = 0.25  # of the pace
-_BRAKING = 0.8  # of the acceleration; the rest is left for correcting the course
+_RECHECK_TICKS = 16  # how often an agent makes sure that nothing has come between it and its corner
+_JOSTLED_TICKS = 4  # the same, while others push it off its path
+
+
+class Legs(NamedTuple):
+    """Columns of the agents' table."""
+
+    id: Ints
+    world: Ints
+    position: Floats
+    radius: Floats
+    top_speed: Floats
+    going: Bools
+    pace: Floats
+    within: Floats
+    stop_short: Floats
+    plan: Ints
+    goal: Floats
+    asked_at: Ints
+    corner: Floats
+    after: Floats
+    beyond: Floats
+    resting: Bools
+    hemmed: Bools
+    slowed: Floats
+
+
+@inner
+def _distance(a: Floats, i: int, b: Floats, j: int) -> float:
+    x, y = a[i, 0] - b[j, 0], a[i, 1] - b[j, 1]
+    return math.sqrt(x * x + y * y)
+
+
+@entry
+def _go_to(
+    rows: Ints,
+    goals: Floats,
+    speeds: Floats,
+    within: Floats,
+    brake: Bools,
+    tick: int,
+    a: Legs,
+    arrived: Bools,
+    blocked: Bools,
+) -> None:
+    for i in range(len(rows)):
+        me = rows[i]
+        if max(abs(goals[i, 0]), abs(goals[i, 1])) >= FAR / 2:
+            blocked[i] = True
+            continue
+        a.going[me], a.pace[me] = True, min(max(speeds[i], 0.0), a.top_speed[me])
+        a.within[me] = max(within[i], 0.0)
+        a.stop_short[me] = a.within[me] if brake[i] else -1.0
+        drift = _distance(goals, i, a.goal, me)
+        is_new = drift > _DRIFT * _distance(goals, i, a.position, me)
+        if a.plan[me] == NO_PLAN or is_new:
+            if is_new:
+                a.resting[me] = a.hemmed[me] = False
+            a.goal[me, 0], a.goal[me, 1] = goals[i, 0], goals[i, 1]
+            a.asked_at[me] = tick if a.asked_at[me] < 0 else a.asked_at[me]
+            a.plan[me] = READY if a.plan[me] == READY else WAITING  # An old path serves meanwhile.
+        elif a.asked_at[me] < 0:
+            blocked[i] = a.plan[me] == BLOCKED
+            # Measured along the path, so that nobody arrives through a thin wall.
+            left = _distance(a.position, me, a.corner, me) + a.beyond[me]
+            there = left <= a.within[me] + CLOSE_ENOUGH or a.hemmed[me]
+            arrived[i] = a.resting[me] = a.plan[me] == READY and there
+
+
+def go_to(
+    arena: Arena,
+    rows: Ints,
+    goals: Floats,
+    speeds: Floats,
+    within: Floats | float,
+    brake: Bools | bool,
+) -> tuple[Bools, Bools]:
+    """Note where agents want to go. Returns where they have arrived, and where there is no way."""
+    numbers, flags = np.empty((2, len(rows))), np.zeros((3, len(rows)), np.bool_)
+    numbers[0], numbers[1], flags[0] = speeds, within, brake
+    wishes = np.ascontiguousarray(rows), np.ascontiguousarray(goals), numbers[0], numbers[1]
+    _go_to(*wishes, flags[0], arena.state.tick, columns(Legs, arena.agents), flags[1], flags[2])
+    return flags[1], flags[2]
+
+
+@entry
+def at_corners(
+    rows: Ints, live: Bools, tick: int, dt: float, a: Legs, mesh: Mesh, shut: Bools, seats: Ints
+) -> int:
+    """Move those who can head for their next corner to the front of `rows`, and count them.
+
+    Those who have lost sight of their corner ask for a new path.
+    """
+    count = 0
+    for me in rows:
+        # A player, or an agent that steers, has no goal and no path.
+        if not (live[me] and a.going[me] and a.plan[me] == READY and a.goal[me, 0] != FAR):
+            continue
+        x, y, doors = a.position[me, 0], a.position[me, 1], shut[a.world[me]]
+        jostled = a.slowed[me] > 0
+        due = (a.id[me] + tick) % _RECHECK_TICKS == 0
+        due |= jostled and (a.id[me] + tick) % _JOSTLED_TICKS == 0
+        if a.beyond[me] > 0:
+            gap = _distance(a.position, me, a.corner, me)
+            near = gap <= 2 * a.pace[me] * dt + a.radius[me] + CLOSE_ENOUGH
+            if gap <= 1e-9 or (
+                (near or (due and jostled))
+                and is_clear(mesh, doors, seats, x, y, a.after[me, 0], a.after[me, 1])
+            ):
+                rows[count] = me
+                count += 1
+                continue
+        waits = a.asked_at[me] >= 0
+        if due and not (
+            waits or is_clear(mesh, doors, seats, x, y, a.corner[me, 0], a.corner[me, 1])
+        ):
+            a.asked_at[me] = tick
+    return count
+
+
+# TEMP
+from ..kernel import kernel  # noqa: E402
 
 
 @kernel
-def _distance(a: Floats, b: Floats) -> float:
+def _old(a: Floats, b: Floats) -> float:
     x, y = a[0] - b[0], a[1] - b[1]
     return math.sqrt(x * x + y * y)
 
@@ -46,75 +172,14 @@ def head_for(
             blocked[i] = True
             continue
         going[me], pace[me] = True, min(max(speeds[i], 0.0), top_speed[me])
-        drift = _distance(goals[i], goal[me])
-        if plan[me] == NO_PLAN or drift > _DRIFT * _distance(goals[i], position[me]):
+        drift = _old(goals[i], goal[me])
+        if plan[me] == NO_PLAN or drift > _DRIFT * _old(goals[i], position[me]):
             goal[me, 0], goal[me, 1] = goals[i, 0], goals[i, 1]
             asked_at[me] = tick if asked_at[me] < 0 else asked_at[me]
             plan[me] = READY if plan[me] == READY else WAITING  # An old path serves meanwhile.
         elif asked_at[me] < 0:
             blocked[i] = plan[me] == BLOCKED
             # Measured along the path, so that nobody arrives through a thin wall.
-            left = _distance(position[me], corner[me]) + beyond[me]
+            left = _old(position[me], corner[me]) + beyond[me]
             arrived[i] = plan[me] == READY and left <= within[i] + CLOSE_ENOUGH
     return arrived, blocked
-
-
-@kernel
-def _turn(facing: float, wanted: float) -> float:
-    return (wanted - facing + math.pi) % (2 * math.pi) - math.pi
-
-
-@kernel
-def _stoppable(distance: float, final: float, acceleration: float, dt: float) -> float:
-    """The speed from which `final` can be reached within the distance, a tick at a time."""
-    lag = _BRAKING * acceleration * dt / 2
-    return math.sqrt(lag * lag + final * final + 2 * _BRAKING * acceleration * distance) - lag
-
-
-@kernel
-def steer_rows(
-    live: Bools,
-    dt: float,
-    position: Floats,
-    velocity: Floats,
-    facing: Floats,
-    acceleration: Floats,
-    turn_rate: Floats,
-    going: Bools,
-    pace: Floats,
-    stop_short: Floats,
-    aiming: Bools,
-    aim: Floats,
-    plan: Ints,
-    corner: Floats,
-    after: Floats,
-    beyond: Floats,
-) -> None:
-    for me in range(len(live)):
-        if not live[me]:
-            continue
-        x, y = corner[me, 0] - position[me, 0], corner[me, 1] - position[me, 1]
-        gap, speed, heading = math.sqrt(x * x + y * y), 0.0, facing[me]
-        if going[me] and plan[me] == READY and gap > 1e-9:
-            x, y, speed, heading = x / gap, y / gap, min(pace[me], gap / dt), math.atan2(y, x)
-            if stop_short[me] >= 0:
-                left = max(gap + beyond[me] - stop_short[me], 0.0)
-                speed = min(speed, left / dt, _stoppable(left, 0.0, acceleration[me], dt))
-            if beyond[me] > 0:
-                onward_x, onward_y = after[me, 0] - corner[me, 0], after[me, 1] - corner[me, 1]
-                straight = (x * onward_x + y * onward_y) / max(
-                    _distance(after[me], corner[me]), 1e-9
-                )
-                final = pace[me] * max(straight, _SLOWEST_CORNER)
-                speed = min(speed, max(final, _stoppable(gap, final, acceleration[me], dt)))
-        most = turn_rate[me] * dt
-        turn = _turn(facing[me], aim[me] if aiming[me] else heading)
-        if turn != 0:
-            facing[me] = _turn(0.0, facing[me] + min(max(turn, -most), most))
-        if not aiming[me]:  # It walks the way that it faces, so it slows down to turn.
-            speed *= max(math.cos(_turn(facing[me], heading)), 0.0)
-        push_x, push_y = x * speed - velocity[me, 0], y * speed - velocity[me, 1]
-        push = math.sqrt(push_x * push_x + push_y * push_y)
-        share = min(1.0, acceleration[me] * dt / push) if push > 0 else 0.0
-        velocity[me, 0] += push_x * share
-        velocity[me, 1] += push_y * share

@@ -2,23 +2,38 @@
 
 import numpy as np
 
+from .. import cores
 from ..arrays import Ints
+from ..brain.events import Event
+from ..navigation.locate import triangle_list
 from .arena import Arena
-from .vectors import lengths
+from .events import STUCK
+from .find_paths import replan
+from .stride import Stride, move_rows
+from .traffic import columns, traffic_of
+
+_LEAST_SHARE = 2500  # agents for a thread
 
 
 def move(arena: Arena) -> None:
-    agents = arena.agents
-    moving = np.flatnonzero(arena.live & (lengths(agents.velocity) > 0))
-    for at, sized in arena.by_size(moving):
-        rows = moving[at]
-        starts, steps = agents.position[rows], agents.velocity[rows] / arena.rate
-        ends = arena.navigator.slide(starts, steps, **sized)
-        moved = ends - starts
-        agents.position[rows] = ends
-        agents.travelled[rows] += lengths(moved)
-        stopped_short = lengths(moved) < 0.999 * lengths(steps)
-        agents.velocity[rows[stopped_short]] = moved[stopped_short] * arena.rate
+    t, stride = traffic_of(arena), columns(Stride, arena.agents)
+    crowd = arena.live, t.solid, 1 / arena.rate, stride, t.bodies, t.choices
+
+    def work(start: int, end: int) -> list[int]:
+        stuck = []
+        for mesh, sized in zip(t.meshes, t.rows, strict=True):
+            rows = sized[len(sized) * start // len(t.solid) : len(sized) * end // len(t.solid)]
+            found = np.empty(len(rows), np.int64)
+            count = move_rows(rows, *crowd, mesh, arena.shut, triangle_list(mesh), found)
+            stuck += found[:count].tolist()
+        return stuck
+
+    for stuck in cores.share(work, len(t.solid), _LEAST_SHARE):
+        if stuck:
+            replan(arena, np.array(stuck))
+        for row in stuck:
+            x, y = arena.agents.goal[row].tolist()
+            arena.brains.tell(row, Event(STUCK.name, point=(x, y)))
 
 
 def free_from_walls(arena: Arena, rows: Ints) -> Ints:

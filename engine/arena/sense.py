@@ -2,17 +2,23 @@
 
 import numpy as np
 
-from ..arrays import Ints
+from .. import cores
+from ..arrays import Floats, Ints
 from ..brain.events import Event
 from ..clock import next_turn
+from ..crowd.grid import grid_of
+from ..navigation.locate import triangle_list
 from .arena import Arena
 from .daylight import light_at
 from .events import LOST_ALLY, LOST_ENEMY, SEEN_ALLY, SEEN_ENEMY
 from .hearing import hear
 from .recollection import SEEN, Minds, update_minds
-from .sight import Eyes, in_cones
+from .sight import Desk, Eyes, look_round
+from .traffic import columns
 
-_EVENTS = ((SEEN_ENEMY, SEEN_ALLY), (LOST_ENEMY, LOST_ALLY))
+_EVENTS = SEEN_ENEMY, SEEN_ALLY, LOST_ENEMY, LOST_ALLY
+_LEAST_SHARE = 300  # lookers for a thread
+_PAIRS_AT_ONCE = 4096
 
 
 def sense(arena: Arena) -> None:
@@ -22,28 +28,50 @@ def sense(arena: Arena) -> None:
 
 def look(arena: Arena) -> None:
     a, now = arena.agents, arena.now
-    lookers = np.flatnonzero(arena.live & (a.next_look <= now))
-    if not len(lookers):
+    present = arena.live & ~a.bodiless
+    due = present & (a.next_look <= now)
+    if not due.any():
         return
+    grid = grid_of(present, a.world, arena.worlds.size, a.position, a.sight_range.max())
+    lookers = grid.rows[due[grid.rows]]  # Neighbours in turn find the same things in the cache.
     a.next_look[lookers] = next_turn(now, a.sight_period[lookers], a.id[lookers])
-    eyes = Eyes(*(getattr(a, name) for name in Eyes._fields))
-    light = light_at(arena, a.position)
-    pairs, strengths = in_cones(lookers, a.alive, a.world, a.id, a.position, light, eyes)
-    if len(pairs):
-        seers, others = pairs[:, 0], pairs[:, 1]
-        clear = arena.navigator.visible(
-            a.position[seers], a.position[others], worlds=a.world[seers], shut=arena.shut
-        )
-        pairs, strengths = pairs[clear], strengths[clear]
-    minds = Minds(*(getattr(a, name) for name in Minds._fields))
-    changes = update_minds(lookers, pairs, strengths, now, arena.rows_by_id, minds)
-    if len(changes):
-        _announce(arena, changes)
+    eyes, minds, light = columns(Eyes, a), columns(Minds, a), light_at(arena, a.position)
+    mesh, room = arena.navigator.space(medium="sight").mesh, len(grid.rows) + _PAIRS_AT_ONCE
+
+    def work(start: int, end: int) -> list[Ints]:
+        pairs, strengths, changes = np.empty((room, 2), np.int64), np.empty(room), []
+        desk = Desk(np.empty(room, np.int64), np.empty(room), triangle_list(mesh), pairs, strengths)
+        while start < end:
+            done, count = look_round(lookers[start:end], eyes, light, grid, mesh, arena.shut, desk)
+            seen = lookers[start : start + done], pairs[:count], strengths[:count]
+            changes.append(update_minds(*seen, now, arena.rows_by_id, minds))
+            start += done
+        return changes
+
+    parts = cores.share(work, len(lookers), _LEAST_SHARE)
+    _announce(arena, np.concatenate([changes for part in parts for changes in part]))
+
+
+def notice(arena: Arena, lookers: Ints, pairs: Ints, strengths: Floats) -> None:
+    """These agents now see just these others: pairs of rows, each once, in the lookers' order."""
+    seen = (np.ascontiguousarray(part) for part in (lookers, pairs, strengths))
+    minds = columns(Minds, arena.agents)
+    _announce(arena, update_minds(*seen, arena.now, arena.rows_by_id, minds))
 
 
 def _announce(arena: Arena, changes: Ints) -> None:
-    rows, kinds, subjects, allied = changes.T
-    np.add.at(arena.agents.sightings, rows[(kinds == SEEN) & (allied == 0)], 1)
-    points = arena.believed_positions(rows, subjects).tolist()
-    for (row, kind, subject, is_ally), (x, y) in zip(changes.tolist(), points, strict=True):
-        arena.brains.tell(row, Event(_EVENTS[kind][is_ally].name, point=(x, y), subject=subject))
+    if not len(changes):
+        return
+    a, (rows, kinds, subjects) = arena.agents, changes.T
+    others = arena.rows_by_id[a.world[rows], subjects]
+    allied = (others >= 0) & (a.team[others] == a.team[rows])
+    np.add.at(a.sightings, rows[(kinds == SEEN) & ~allied], 1)
+    arena.brains.wake(rows)
+    heeded = np.array([arena.brains.listens_for(event.name) for event in _EVENTS])
+    numbers = 2 * kinds + allied
+    if len(told := heeded[numbers].nonzero()[0]):
+        rows, subjects = rows[told], subjects[told]
+        points = arena.believed_positions(rows, subjects).tolist()
+        news = rows.tolist(), numbers[told].tolist(), subjects.tolist(), points
+        for row, number, subject, (x, y) in zip(*news, strict=True):
+            arena.brains.tell(row, Event(_EVENTS[number].name, point=(x, y), subject=subject))

@@ -1,11 +1,19 @@
-"""The steer phase: turning and accelerating, within each body's limits."""
+"""The steer and avoid phases: the velocity that each agent wants, and the nearest that is safe."""
 
+from ..crowd.avoidance import choose_velocities
+from ..crowd.grid import grid_of
 from .arena import Arena
-from .legs import steer_rows
+from .gait import Gait, steer_rows
+from .traffic import columns, traffic_of
 
 
 def steer(arena: Arena) -> None:
-    a = arena.agents
-    body = a.position, a.velocity, a.facing, a.acceleration, a.turn_rate
-    wishes = a.going, a.pace, a.stop_short, a.aiming, a.aim
-    steer_rows(arena.live, 1 / arena.rate, *body, *wishes, a.plan, a.corner, a.after, a.beyond)
+    t, gait = traffic_of(arena), columns(Gait, arena.agents)
+    t.reach = steer_rows(arena.live, 1 / arena.rate, gait, t.widest, t.bodies, t.solid)
+    avoid(arena)  # TEMP
+
+
+def avoid(arena: Arena) -> None:
+    t, a = traffic_of(arena), arena.agents
+    grid = grid_of(t.solid, a.world, arena.worlds.size, a.position, t.reach)
+    choose_velocities(grid, t.bodies, t.choices, t.meshes, arena.shut, 1 / arena.rate)

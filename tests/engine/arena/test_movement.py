@@ -76,16 +76,14 @@ def test_a_wall_drawn_over_a_walker_pushes_it_out_and_it_finds_a_new_way():
 
 
 def test_a_crowd_that_asks_at_once_is_served_in_turn_under_the_budget():
-    level = cluttered(random.Random(1), budget=5)
+    level = cluttered(random.Random(1), budget=100)
     going = brain(state("Go", work=does("move_to", to="point(29, 29)", or_nearest="yes")))
     placed = [agent(1, 1 + number / 20) for number in range(100)]
     simulation = Simulation(project(going, level=level, agents=placed, sight_range=0), seed=[0, 1])
-    served = []
-    run_until(
-        simulation,
-        lambda: served.append(simulation.arena.agents.paths_found.sum()) or served[-1] >= 200,
-        10,
-    )
-    assert len(served) > 5
-    assert np.diff([0, *served]).max() <= 10
-    assert simulation.arena.agents.paths_found.min() == 1
+    found, waits = simulation.arena.agents.paths_found, np.zeros(200, np.int64)
+    while not found.all() and simulation.tick < 300:
+        simulation.step()
+        waits += found == 0
+    assert found.all()
+    assert np.bincount(waits).max() <= 20, "a few at a time"
+    assert waits[:100].tolist() == sorted(waits[:100]) == waits[100:].tolist()

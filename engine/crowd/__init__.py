@@ -1,0 +1,1 @@
+"""The inner loops of moving among others: neighbours, avoidance and steering forces."""

@@ -1,0 +1,199 @@
+"""Optimal reciprocal collision avoidance (van den Berg, Guy, Lin and Manocha, 2011).
+
+Where a crowd leaves no velocity that is safe for the whole foresight, ORCA relaxes every limit
+alike, and bodies overlap. Here the limits of the farthest neighbours are dropped instead, and a
+strict one, that neither of two may close more than half the gap in a tick, keeps them apart.
+
+Each agent reads the others as they were and writes only its own choice, so the result does not
+depend on the order of agents or on the number of threads.
+"""
+
+import math
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from .. import cores
+from ..arrays import Bools, Column, Floats, Ints
+from ..navigation.compiled import inner
+from ..navigation.locate import triangle_list
+from ..navigation.mesh import Mesh
+from .bodies import IDLE, NEIGHBOURS
+from .compiled import entry
+from .grid import Grid, gather
+from .manners import NOTICE, make_way, takes_goal
+from .planes import put, solve
+from .walls import MOST_WALLS, wall_limits
+
+_LEAST_SHARE = 600  # agents for a thread
+_SETTLES = 0.3  # seconds without headway, before a crowded goal counts as reached
+_OVERLAP = 0.005  # of two radii; any deeper, and they part before anything else
+_ROOM = 0.12  # of two radii; they aim to part by this much more than they need
+_GOLDEN_ANGLE = math.pi * (3 - math.sqrt(5))
+
+
+class Desk(NamedTuple):
+    """One thread's working memory."""
+
+    slots: Ints
+    squares: Floats
+    seats: Ints
+    limits: Floats
+
+
+def choose_velocities(
+    grid: Grid, bodies: Column, choices: Column, meshes: Sequence[Mesh], shut: Bools, dt: float
+) -> None:
+    """Fill in the choices of the agents in the grid. There is a mesh for each size class."""
+
+    def work(start: int, end: int) -> None:
+        room = len(grid.rows) + 1
+        lists = np.empty(room, np.int64), np.empty(room)
+        limits = np.empty((MOST_WALLS + 2 * NEIGHBOURS, 3))
+        for size, mesh in enumerate(meshes):
+            desk = Desk(*lists, triangle_list(mesh), limits)
+            _choose_all(grid, bodies, choices, size, mesh, shut, dt, desk, start, end)
+
+    cores.share(work, len(grid.rows), _LEAST_SHARE)
+
+
+@inner
+def _nearest(grid: Grid, slot: int, world: int, reach: float, guess: float, desk: Desk) -> int:
+    """Sort the nearest neighbours to the front of the desk's lists, and count them."""
+    slots, squares, rows = desk.slots, desk.squares, grid.rows
+    radius = min(1.03 * guess if guess > 0 else reach / 4, reach)
+    while True:
+        found = gather(grid, world, grid.xs[slot], grid.ys[slot], radius, slots, squares)
+        if found > NEIGHBOURS or radius >= reach:
+            break
+        radius = min(max(1.4 * radius, reach / 64), reach)
+    count = 0
+    for index in range(found):
+        other, square = slots[index], squares[index]
+        if other == slot:
+            continue
+        at = count
+        while at > 0 and (
+            square < squares[at - 1]
+            or (square == squares[at - 1] and rows[other] < rows[slots[at - 1]])
+        ):
+            slots[at], squares[at] = slots[at - 1], squares[at - 1]
+            at -= 1
+        slots[at], squares[at] = other, square
+        count = min(count + 1, NEIGHBOURS)
+    return count
+
+
+@inner
+def _towards(me: Any, other: Any, x: float, y: float, distance: float) -> tuple[float, float]:
+    """The direction of another. Two on one point each take the side that their id gives."""
+    if distance < 1e-9:
+        x = math.cos(other.id * _GOLDEN_ANGLE) - math.cos(me.id * _GOLDEN_ANGLE)
+        y = math.sin(other.id * _GOLDEN_ANGLE) - math.sin(me.id * _GOLDEN_ANGLE)
+        distance = math.sqrt(x * x + y * y)
+    return x / distance, y / distance
+
+
+@inner
+def _escape(
+    x: float, y: float, square: float, vx: float, vy: float, apart: float, seconds: float
+) -> tuple[float, float, float]:
+    """The way out of the relative velocities that collide in time, and how far that is."""
+    off_x, off_y = vx - x / seconds, vy - y / seconds
+    towards, off = off_x * x + off_y * y, off_x * off_x + off_y * off_y
+    if towards < 0 and towards * towards > apart * apart * off:
+        off = math.sqrt(off)
+        return off_x / off, off_y / off, apart / seconds - off
+    leg = math.sqrt(square - apart * apart)
+    leg = leg if x * off_y - y * off_x >= 0 else -leg
+    out_x, out_y = (-x * apart - y * leg) / square, (x * leg - y * apart) / square
+    return out_x, out_y, -vx * out_x - vy * out_y
+
+
+@inner
+def _avoid(
+    grid: Grid, bodies: Column, slot: int, count: int, walls: int, dt: float, desk: Desk
+) -> tuple[float, float]:
+    slots, squares, _, limits = desk
+    me, own_x, own_y, used = bodies[grid.rows[slot]], grid.xs[slot], grid.ys[slot], walls
+    heaped, out_x, out_y = False, 0.0, 0.0
+    for index in range(count):
+        other = bodies[grid.rows[slots[index]]]
+        apart = me.radius + other.radius
+        if squares[index] < (apart + 2 * me.speed * dt) ** 2 and apart > 0:
+            x, y = grid.xs[slots[index]] - own_x, grid.ys[slots[index]] - own_y
+            distance = math.sqrt(squares[index])
+            x, y = _towards(me, other, x, y, distance)
+            used = put(limits, used, x, y, max(distance - apart, 0.0) / (2 * dt))
+            if distance < (1 - _OVERLAP) * apart and (other.firm or not me.firm):
+                heaped, parting = True, ((1 + _ROOM) * apart - distance) / (4 * dt)
+                out_x, out_y = out_x - x * parting, out_y - y * parting
+    if heaped:  # It was put there. It shoves its way out, and those whom it shoves do likewise.
+        out_x, out_y = out_x + me.want_x / 4, out_y + me.want_y / 4
+        share = min(me.speed / max(math.sqrt(out_x * out_x + out_y * out_y), 1e-9), 1.0)
+        return solve(limits, walls, walls, me.speed, out_x * share, out_y * share)
+    strict = used
+    for index in range(0 if me.idle else count):  # Those who stand leave it to those who walk.
+        other = bodies[grid.rows[slots[index]]]
+        apart = me.radius + other.radius
+        if squares[index] > apart * apart > 0 and (other.firm or not me.firm):
+            x, y = grid.xs[slots[index]] - own_x, grid.ys[slots[index]] - own_y
+            seconds = min(me.foresight, NOTICE / 2 if other.idle else other.foresight)
+            seconds = me.foresight if other.firm else seconds
+            vx, vy = me.vx - other.vx, me.vy - other.vy
+            x, y, depth = _escape(x, y, squares[index], vx, vy, apart, seconds)
+            share = 1.0 if other.idle or (other.firm and not me.firm) else 0.5
+            used = put(limits, used, -x, -y, -(x * me.vx + y * me.vy + share * depth))
+    return solve(limits, strict, used, me.speed, me.want_x, me.want_y)
+
+
+@inner
+def _defer(grid: Grid, bodies: Column, slot: int, count: int, desk: Desk, choice: Any) -> None:
+    me, own_x, own_y = bodies[grid.rows[slot]], grid.xs[slot], grid.ys[slot]
+    choice.nudge_x, choice.nudge_y, choice.nudge_rank, choice.hemmed = 0.0, 0.0, IDLE, False
+    if not (me.idle or me.hemmed or me.held > 0):
+        return
+    for index in range(count):
+        other = bodies[grid.rows[desk.slots[index]]]
+        x, y = grid.xs[desk.slots[index]] - own_x, grid.ys[desk.slots[index]] - own_y
+        if (me.hemmed or me.held > _SETTLES + me.left / me.radius / 12) and takes_goal(
+            me, other, own_x, own_y, x, y
+        ):
+            choice.hemmed = True
+        first = other.rank < me.left or (other.rank == me.left and other.id < me.id)
+        if first and other.rank < choice.nudge_rank:
+            shared = math.hypot(other.goal_x - me.goal_x, other.goal_y - me.goal_y)
+            if not (me.resting and shared < me.radius + other.radius):
+                nudge_x, nudge_y = make_way(me, other, x, y)
+                if nudge_x != 0 or nudge_y != 0:
+                    choice.nudge_x, choice.nudge_y, choice.nudge_rank = nudge_x, nudge_y, other.rank
+
+
+@entry
+def _choose_all(
+    grid: Grid,
+    bodies: Column,
+    choices: Column,
+    size: int,
+    mesh: Mesh,
+    shut: Bools,
+    dt: float,
+    desk: Desk,
+    start: int,
+    end: int,
+) -> None:
+    for slot in range(start, end):
+        me, choice = bodies[grid.rows[slot]], choices[grid.rows[slot]]
+        if me.size != size:
+            continue
+        count = _nearest(grid, slot, me.world, me.reach, choice.spread, desk)
+        choice.spread = math.sqrt(desk.squares[count - 1]) if count == NEIGHBOURS else me.reach
+        x, y, doors, seconds = grid.xs[slot], grid.ys[slot], shut[me.world], me.wall_foresight
+        walls = wall_limits(
+            mesh, doors, desk.seats, x, y, me.speed, seconds, me.want_x, me.want_y, desk.limits
+        )
+        alone_x, alone_y = solve(desk.limits, walls, walls, me.speed, me.want_x, me.want_y)
+        choice.vx, choice.vy = _avoid(grid, bodies, slot, count, walls, dt, desk)
+        choice.deflected = choice.vx != alone_x or choice.vy != alone_y
+        _defer(grid, bodies, slot, count, desk, choice)
