@@ -9,6 +9,7 @@ import numpy as np
 
 from ..model.scenarios import Cue
 from .arena.arena import Arena
+from .arena.groups.speech import CHANNELS
 from .arena.state import DOOR_STATES
 from .brain.events import Event
 from .brain.values import FAR, NOBODY
@@ -17,11 +18,13 @@ from .inputs import (
     Drive,
     Input,
     Interact,
+    Invite,
     MakeNoise,
     MoveAgent,
     Play,
     Possess,
     Remove,
+    Say,
     SendEvent,
     SetDoor,
     Spawn,
@@ -40,6 +43,8 @@ def cues_of(arena: Arena, inputs: Sequence[tuple[int, Input]]) -> tuple[Cue, ...
         placed = arena.agents.placement[arena.agents.id == getattr(play, "agent", NOBODY)]
         if told := _told(play):
             kind, (x, y), amount, text = told
+            if isinstance(play, Invite):
+                text = "".join(arena.agents.placement[arena.agents.id == play.guest][:1])
             agent = str(placed[0]) if len(placed) else ""
             cues.append((time_of(tick, arena.rate) / SECOND, kind, agent, x, y, amount, text))
     own = set(cues)  # A recording that was kept earlier in this very run has them too.
@@ -68,6 +73,10 @@ def _told(play: Input) -> tuple[str, tuple[float, float], float, str] | None:
             return "move", point, 0, ""
         case Spawn(archetype, point):
             return "spawn", point, 0, archetype
+        case Say(_, text, to):
+            return "say", here, CHANNELS.index(to), text
+        case Invite():
+            return "invite", here, 0, ""
         case Remove():
             return "remove", here, 0, ""
         case SetDoor(door, state):
@@ -84,6 +93,12 @@ def play_of(arena: Arena, cue: Cue) -> Play | None:
     _, kind, placement, x, y, amount, text = cue
     ids = arena.agents.id[np.flatnonzero((arena.agents.placement == placement) & arena.live)]
     agent = int(ids[0]) if len(ids) else NOBODY
+    if kind == "invite":
+        guests = arena.agents.id[(arena.agents.placement == text) & arena.live]
+        return Invite(agent, int(guests[0]) if len(guests) else NOBODY)
+    if kind == "say":  # The dead and the deleted do not turn into a voice from outside.
+        is_silent = bool(placement) and agent == NOBODY
+        return None if is_silent else Say(agent, text, CHANNELS[int(amount) % len(CHANNELS)])
     plays: dict[str, Play] = {
         "possess": Possess(agent, by_hand=False),
         "interact": Interact(),
