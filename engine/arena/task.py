@@ -103,10 +103,7 @@ def walk(
     or_nearest: Bools | bool,
     brake: Bools | bool,
 ) -> Progress:
-    from .legs import head_for  # numba
+    from .legs import go_to  # numba
 
-    a, within = arena.agents, np.maximum(within, np.zeros(len(rows)))
-    a.or_nearest[rows], a.stop_short[rows] = or_nearest, np.where(brake, within, -1.0)
-    wishes = rows, np.ascontiguousarray(goals), speeds, within, arena.state.tick
-    body = a.position, a.top_speed, a.going, a.pace
-    return Progress(*head_for(*wishes, *body, a.plan, a.goal, a.asked_at, a.corner, a.beyond))
+    arena.agents.or_nearest[rows] = or_nearest
+    return Progress(*go_to(arena, rows, goals, speeds, within, brake))
