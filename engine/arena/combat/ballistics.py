@@ -69,7 +69,7 @@ def take_aim(
     """Turn towards each target, and ask for a shot if all is ready. Gives how each target stands,
     and where it is believed to be."""
     world, position, velocity, facing, radius, known, in_view, seen_where, aiming, aim = eyes
-    loadout, in_hand, spent, reloaded_at, next_shot, quarry = hands[:6]
+    loadout, in_hand, _, reloaded_at, next_shot, quarry = hands[:6]
     sighted_from, sighted_until, trigger, aim_point, reaction = hands[6:]
     standing, where = np.empty(len(rows), np.int64), np.empty((len(rows), 2))
     for i in range(len(rows)):
@@ -158,6 +158,7 @@ def fly(
     shots: Floats,
     team: Ints,
     spared: Bools,
+    embodied: Bools,
     eyes: Eyes,
 ) -> tuple[Ints, Floats, Floats]:
     """Move every shot on, as far as the first body in its way but through any wall. Gives rows
@@ -180,7 +181,7 @@ def fly(
             reach = shot[LEFT] if number < 0 else min(shot[LEFT], specs[number]["speed"] * seconds)
             struck, nearest = -1, 0.0
             for other in rows_by_id[world[me]]:
-                if other < 0 or other == me or spared[team[me], team[other]]:
+                if other < 0 or other == me or spared[team[me], team[other]] or not embodied[other]:
                     continue
                 x, y = position[other, 0] - shot[X], position[other, 1] - shot[Y]
                 along, aside = x * shot[WAY_X] + y * shot[WAY_Y], x * shot[WAY_Y] - y * shot[WAY_X]

@@ -87,9 +87,8 @@ def _fly(arena: "Arena") -> None:
 
     a, combat, shots = arena.agents, arena.combat, arena.agents[c.SHOTS]
     setting = ~arena.worlds.finished, arena.now, 1 / arena.rate, arena.rows_by_id, combat.specs
-    moves, starts, ends = fly(
-        *setting, combat.loadout, shots, combat.team, combat.spared, eyes_of(arena)
-    )
+    sides = combat.team, combat.spared, combat.embodied
+    moves, starts, ends = fly(*setting, combat.loadout, shots, *sides, eyes_of(arena))
     if not len(moves):
         return
     rows, places, numbers, struck = moves.T

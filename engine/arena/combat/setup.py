@@ -82,7 +82,8 @@ class Combat:
 
     @cached_property
     def embodied(self) -> Bools:
-        return np.ones(self.arena.agents.size, np.bool_)
+        embodied: Bools = ~self.arena.agents.bodiless
+        return embodied
 
     @cached_property
     def middle(self) -> tuple[float, float]:

@@ -37,6 +37,6 @@ def within_reach(
     rows = everyone[at, ids]
     gaps = np.maximum(lengths(agents.position[rows] - points[at]) - agents.radius[rows], 0)
     nearness = 1 - gaps / np.broadcast_to(radii, len(points))[at]
-    (near,) = (nearness > 0).nonzero()
+    (near,) = ((nearness > 0) & ~agents.bodiless[rows]).nonzero()
     near = near[is_clear(arena, worlds[at[near]], points[at[near]], agents.position[rows[near]])]
     return at[near], rows[near], nearness[near]

@@ -10,15 +10,18 @@ from ...brain.evaluation import texts
 from ...brain.frame import Frame
 from ...brain.values import FAR, FIRST_OBJECT, FIRST_THING, NOBODY, Sets
 from ...clock import SECOND
+from ..combat.setup import ALLIED, HOSTILE, NEUTRAL
 from ..vectors import lengths
 from . import arena_of, own_positions
 
 NUMBER, YES_NO, TEXT, POINT, ENTITY, SET = Type
 _WHO = Param("who", ENTITY)
 _ENEMY = Param("who", ENTITY, default="enemy")
+_NEAR = Param("within", NUMBER, default="10"), Param("of", POINT, default="here")
+_LATELY = 3 * SECOND
 
 
-def _in_mind(frame: Frame, allied: bool, in_view_only: bool) -> tuple[Sets, Ints]:
+def _in_mind(frame: Frame, stance: int, in_view_only: bool) -> tuple[Sets, Ints]:
     """Also gives the place of each member in its owner's mind."""
     arena, rows = arena_of(frame), frame.rows
     agents = arena.agents
@@ -26,38 +29,64 @@ def _in_mind(frame: Frame, allied: bool, in_view_only: bool) -> tuple[Sets, Ints
     owners = rows[owner]
     member = agents.known[owners, place]
     others = arena.rows_of(agents.world[owners], member)
-    wanted = (others >= 0) & ((agents.team[others] == agents.team[owners]) == allied)
+    wanted = (others >= 0) & (arena.combat.stance(owners, others) == stance)
     return Sets(len(rows), owner[wanted], member[wanted]), place[wanted]
 
 
 @function(SET, group="Senses")
 def enemies(frame: Frame) -> Sets:
-    """The agents of other teams that are in view."""
-    return _in_mind(frame, allied=False, in_view_only=True)[0]
+    """The agents of enemy teams that are in view."""
+    return _in_mind(frame, HOSTILE, in_view_only=True)[0]
 
 
 @function(SET, group="Senses")
 def allies(frame: Frame) -> Sets:
-    """The agents of this team that are in view."""
-    return _in_mind(frame, allied=True, in_view_only=True)[0]
+    """The agents of this team, or of an allied one, that are in view."""
+    return _in_mind(frame, ALLIED, in_view_only=True)[0]
 
 
 @function(SET, group="Senses")
 def known_enemies(frame: Frame) -> Sets:
-    """The agents of other teams that are in view or still remembered."""
-    return _in_mind(frame, allied=False, in_view_only=False)[0]
+    """The enemies that are in view or still remembered."""
+    return _in_mind(frame, HOSTILE, in_view_only=False)[0]
 
 
 @function(SET, group="Senses")
 def known_allies(frame: Frame) -> Sets:
-    """The agents of this team that are in view or still remembered."""
-    return _in_mind(frame, allied=True, in_view_only=False)[0]
+    """The allies that are in view or still remembered."""
+    return _in_mind(frame, ALLIED, in_view_only=False)[0]
+
+
+@function(SET, group="Senses")
+def neutrals(frame: Frame) -> Sets:
+    """The agents in view whose teams are neutral to this one's."""
+    return _in_mind(frame, NEUTRAL, in_view_only=True)[0]
+
+
+@function(NUMBER, *_NEAR, group="Senses")
+def enemies_near(frame: Frame, within: Floats, of: Floats) -> Floats:
+    """How many enemies have been seen that near a place in the last 3 s."""
+    arena, (sets, place) = arena_of(frame), _in_mind(frame, HOSTILE, in_view_only=False)
+    at = frame.rows[sets.owner], place
+    near = lengths(arena.agents.seen_where[at] - of[sets.owner]) <= within[sets.owner]
+    near &= arena.now - arena.agents.seen_at[at] <= _LATELY
+    return np.bincount(sets.owner, near, len(frame)).astype(np.float64)
+
+
+@function(NUMBER, *_NEAR, group="Teams")
+def allies_near(frame: Frame, within: Floats, of: Floats) -> Floats:
+    """How many allies are that near a place. Allies need not see each other to know."""
+    arena, rows = arena_of(frame), frame.rows[:, None]
+    others = arena.rows_by_id[arena.agents.world[frame.rows]]
+    near = lengths(arena.agents.position[others] - of[:, None]) <= within[:, None]
+    near &= (others >= 0) & (others != rows) & ~arena.agents.bodiless[others]
+    return np.asarray((near & arena.combat.allied(rows, others)).sum(axis=1, dtype=np.float64))
 
 
 @function(ENTITY, group="Senses")
 def enemy(frame: Frame) -> Ints:
     """The nearest enemy in view; else the one that was seen last; else nobody."""
-    sets, place = _in_mind(frame, allied=False, in_view_only=False)
+    sets, place = _in_mind(frame, HOSTILE, in_view_only=False)
     if not len(place):
         return np.full(len(frame), NOBODY)
     agents, owners = arena_of(frame).agents, frame.rows[sets.owner]
@@ -86,7 +115,7 @@ def suspicion(frame: Frame, of: Ints) -> Floats:
     """The meter for that agent, from 0 to 1; by itself, the highest for any enemy. It fills while
     they are in view, faster when near and lit, and then empties."""
     arena, highest = arena_of(frame), np.zeros(len(frame))
-    sets, place = _in_mind(frame, allied=False, in_view_only=False)
+    sets, place = _in_mind(frame, HOSTILE, in_view_only=False)
     np.maximum.at(highest, sets.owner, arena.agents.suspicion[frame.rows[sets.owner], place])
     if (of == NOBODY).all():
         return highest
@@ -117,7 +146,9 @@ def position(frame: Frame, of: Ints) -> Floats:
         is_self = of == arena.agents.id[frame.rows]
         points[is_self] = frame.at[is_self]
     if (missing := (points[:, 0] == FAR) & (of != NOBODY)).any():
-        gone = missing & (arena.rows_of(arena.agents.world[frame.rows], of) < 0)
+        worlds = arena.agents.world[frame.rows]
+        once = arena.combat.rows_dead_or_alive(worlds, of)
+        gone = missing & (arena.rows_of(worlds, of) < 0) & ~(arena.agents.dead[once] & (once >= 0))
         gone &= of < FIRST_OBJECT  # Objects come and go in the ordinary run of things.
         if gone.any():
             frame.report(gone, "What this refers to no longer exists; it is taken to be nowhere.")
@@ -150,24 +181,25 @@ def is_a(frame: Frame, who: Ints, names: Column) -> Bools:
     return fits
 
 
-def _everyone(frame: Frame, allied: bool) -> Sets:
+def _everyone(frame: Frame, stance: int) -> Sets:
     arena, rows = arena_of(frame), frame.rows[:, None]
-    others, team = arena.rows_by_id[arena.agents.world[frame.rows]], arena.agents.team
-    wanted = (others >= 0) & (others != rows) & ((team[others] == team[rows]) == allied)
+    others = arena.rows_by_id[arena.agents.world[frame.rows]]
+    wanted = (others >= 0) & (others != rows) & (arena.combat.stance(rows, others) == stance)
+    wanted &= ~arena.agents.bodiless[others]
     owner, member = wanted.nonzero()
     return Sets(len(frame), owner, member)
 
 
 @function(SET, group="Truth")
 def all_enemies(frame: Frame) -> Sets:
-    """Every agent of the other teams, seen or not."""
-    return _everyone(frame, allied=False)
+    """Every living enemy, seen or not."""
+    return _everyone(frame, HOSTILE)
 
 
 @function(SET, group="Truth")
 def all_allies(frame: Frame) -> Sets:
-    """Every other agent of this team, seen or not."""
-    return _everyone(frame, allied=True)
+    """Every living ally, seen or not."""
+    return _everyone(frame, ALLIED)
 
 
 @function(POINT, Param("of", ENTITY), group="Truth")
