@@ -70,6 +70,10 @@ class Table:
         self._fields.pop(field.key, None)
         self._columns.pop(field.key, None)
 
+    def fields(self) -> list[Field]:
+        """Those whose columns exist."""
+        return list(self._fields.values())
+
     def add_rows(self, count: int) -> Ints:
         for key, field in self._fields.items():
             self.put(field, np.concatenate([self._columns[key], field.blank(count)]))

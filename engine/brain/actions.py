@@ -35,6 +35,8 @@ def run_all(runs: list[Run], rows: Ints) -> None:
 
 
 def assign(mind: Mind, place: Place, variable: Variable | Stat, rows: Ints, values: Any) -> None:
+    if mind.witness:
+        mind.witness.assigning(variable.name, rows, Type(variable.type), values)
     if isinstance(variable, Stat):
         set_stat(mind, variable, rows, values)
         return
@@ -113,10 +115,13 @@ def _send(mind: Mind, action: Send, parts: Compiled, rows: Ints) -> None:
 
 def _log(mind: Mind, action: Log, parts: Compiled, rows: Ints) -> None:
     journal, now, value = mind.state.journal, mind.state.now, parts.get("value")
+    values = value(rows) if value else None
+    if mind.witness:
+        mind.witness.logging(action.message, rows, value.type if value else None, values)
     if value is None:
         journal.write(now, "log", rows, action.id, action.message)
         return
-    for at, words in enumerate(in_words(mind, value.type, value(rows))):
+    for at, words in enumerate(in_words(mind, value.type, values)):
         journal.write(now, "log", rows[at : at + 1], action.id, f"{action.message} {words}".strip())
 
 

@@ -110,6 +110,8 @@ class Behaviour:
 
     def enter(self, rows: Ints, then: list[Run]) -> None:
         memory, place = self.mind.memory, self.place
+        if self.mind.witness:
+            self.mind.witness.entering(place, rows)
         memory[place.structure.active][rows, place.number] = True
         memory[place.entered][rows] = memory.clock[rows]
         run_all(self.on_entry, rows)
@@ -123,6 +125,8 @@ class Behaviour:
 
     def leave(self, rows: Ints) -> None:
         memory, place = self.mind.memory, self.place
+        if self.mind.witness:
+            self.mind.witness.leaving(place, rows)
         run_all(self.on_exit, rows)
         if self.worker:
             self.worker.stop(rows)

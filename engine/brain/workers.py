@@ -97,6 +97,11 @@ class Job(Worker):
     def cancel(self, rows: Ints) -> None:
         self.mind.host.stop(self, rows)
 
+    def finish(self, rows: Ints, succeeded: bool) -> None:
+        if self.mind.witness and len(rows):
+            self.mind.witness.finishing(self, rows, succeeded)
+        super().finish(rows, succeeded)
+
 
 class Steps(Worker):
     """A sequence."""
