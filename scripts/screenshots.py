@@ -8,20 +8,24 @@ import sys
 import tempfile
 from pathlib import Path
 
+from big_chart import soldier
 from PySide6.QtCore import QSettings
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
+from mindyard.app.guide.steps import STEPS
 from mindyard.app.window import Window
 from mindyard.model import files
 from mindyard.model.charts import State
+from mindyard.model.project import Project
 from mindyard.model.tree import every
 from mindyard.model.work import Consideration
+from mindyard.widgets.chart.picture import save_chart_picture
 from mindyard.widgets.theme import DARK, LIGHT, theme
 from mindyard.widgets.utility.decision_panel import MAP
 from mindyard.widgets.utility.editor import UtilityEditor
 
-SIZE = (1680, 940)
+SIZE, SMALL = (1680, 940), (1366, 740)
 MOST_SECONDS = 60
 
 
@@ -86,6 +90,16 @@ def take_pictures(folder: Path) -> None:
     theme.apply(DARK)
     tune(window, alert)
     photograph(window, folder / "utility.png")
+
+    window.start_guide()
+    for _ in STEPS[:-1]:
+        window.workspace.guide.shortcut.click()
+    window.resize(*SMALL)
+    photograph(window, folder / "guide.png")
+    document.undo_stack.setClean()
+
+    brain = soldier()
+    save_chart_picture(Project(brains=(brain,)), brain, folder / "chart.png", scale=1)
     window.close()
 
 
