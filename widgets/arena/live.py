@@ -76,6 +76,9 @@ class LiveStage(Stage):
         places = brain.interpreter.active_places(brain.row)
         colours = [place.state.colour for place in places if place.state.colour]
         words = "Halted" if brain.halted else " + ".join(brain.state_names(atomic_only=True))
+        agents, props, one = self.arena.agents, self.arena.props, self.rows[row : row + 1]
+        if props.uses and (use := props.use_numbers(agents.world[one], agents.claim[one])[0]) >= 0:
+            words = " · ".join(dict.fromkeys(filter(None, (words, props.uses[use].name))))
         return words, colours[-1] if colours else ""
 
     def scores(self, row: int) -> list[Score]:
