@@ -1,7 +1,7 @@
 """What the commands that play many runs share: their options, workers and progress."""
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import reduce
 from pathlib import Path
@@ -14,13 +14,15 @@ from ..engine.catalogue import CATALOGUE
 from ..engine.evidence.pools import Pool, Processes, ThisProcess, cores
 from ..engine.evidence.runner import Runner
 from ..engine.evidence.store import Store
+from ..model.base import Scalar
 from ..model.checks import SEED_LIMIT
 from ..model.errors import ProjectError
 from ..model.problems import problems
 from ..model.project import Project
+from ..model.settings import Setting, read_value, setting_named
 from ..model.wording import counted
 from .commands.check import as_line
-from .output import warn
+from .output import say, warn
 
 SECONDS_BETWEEN_REPORTS = 3.0
 MOST_WORKERS = 1024
@@ -131,3 +133,34 @@ def _pool(workers: int | None, scheduler: str | None) -> Pool:
     if not cluster.workers:
         warn(f"Waiting for a worker to join {scheduler}.")
     return cluster
+
+
+def assignments(project: Project, texts: Iterable[str]) -> dict[str, Scalar]:
+    """Each PATH=VALUE as a value by its setting's own path."""
+    found = (split(project, text, "PATH=VALUE") for text in texts)
+    return {setting.path: read_value(setting, value) for setting, value in found}
+
+
+def split(project: Project, text: str, form: str) -> tuple[Setting, str]:
+    name, equals, value = text.partition("=")
+    if not equals:
+        raise ProjectError(f'"{text}" should have the form {form}')
+    return setting_named(project, name.strip()), value
+
+
+def ranged(project: Project, text: str, form: str) -> tuple[Setting, list[float]]:
+    """A setting, and the numbers that follow it with colons between, as many as `form` has."""
+    setting, rest = split(project, text, form)
+    try:
+        numbers = [float(part) for part in rest.split(":")]
+    except ValueError:
+        numbers = []
+    if len(numbers) != form.count(":") + 1 or not all(abs(number) <= 1e12 for number in numbers):
+        raise ProjectError(f'"{text}" should have the form {form}')
+    return setting, numbers
+
+
+def say_table(rows: Sequence[Sequence[str]]) -> None:
+    widths = [max(map(len, cells)) for cells in zip(*rows, strict=True)]
+    for row in rows:
+        say("  " + "  ".join(map(str.ljust, row, widths)).rstrip())

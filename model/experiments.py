@@ -88,8 +88,8 @@ class Tuning(Study):
     win_rate: Annotated[float, Unit("%"), When("goal", ("win rate",))] = Field(
         default=50.0, ge=0, le=100, description="A draw counts as half a win."
     )
-    metric: Annotated[str, Ref("Metric", required=True), When("goal", ("mean of a metric",))] = (
-        Field(default="", description="One of the scenario's metrics.")
+    metric: Annotated[str, Ref("Metric"), When("goal", ("mean of a metric",))] = Field(
+        default="", description="One of the scenario's metrics."
     )
     target: Annotated[Bound, When("goal", ("mean of a metric",))] = Field(
         default=0.0, description="What its mean should be."

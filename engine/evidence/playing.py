@@ -10,6 +10,11 @@ from ..simulation import Simulation
 from ..summary import metrics, winner_of
 from .judging import judge_for
 from .plans import Harvest, Plan, Run, ticks_in
+from .probes.bodies import Bodies
+from .probes.heat import Heat
+from .probes.minds import Minds
+from .probes.notebook import Notebook
+from .probes.views import Views
 
 TICKS_BETWEEN_REPORTS = 10
 
@@ -43,7 +48,12 @@ def play(plan: Plan, seeds: Sequence[int], report: Callable[[float], None]) -> H
 
 
 def _probes(plan: Plan, simulation: Simulation) -> Iterator[Probe]:
-    yield from ()
+    arena = simulation.arena
+    if plan.heat:
+        yield Heat(arena)
+    if plan.playtest:
+        notebook = Notebook(arena)  # last, since the others write in it as they finish
+        yield from (Minds(arena, notebook), Bodies(arena, notebook), Views(arena), notebook)
 
 
 def _run(plan: Plan, simulation: Simulation, world: int) -> Run:

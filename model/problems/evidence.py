@@ -18,12 +18,16 @@ from .problem import Problem
 def find(project: Project, catalogue: Catalogue) -> Iterator[Problem]:
     for check in project.checks:
         yield from _check(project, check)
-    for experiment in project.experiments:
-        yield from _study(project, experiment)
-        yield from _experiment(project, experiment)
-    for tuning in project.tunings:
-        yield from _study(project, tuning)
-        yield from _tuning(project, tuning)
+    for study in (*project.experiments, *project.tunings):
+        yield from of_study(project, study)
+
+
+def of_study(project: Project, study: Study) -> Iterator[Problem]:
+    yield from _study(project, study)
+    if isinstance(study, Experiment):
+        yield from _experiment(project, study)
+    elif isinstance(study, Tuning):
+        yield from _tuning(project, study)
 
 
 def _scenario_of(project: Project, wanted: str) -> Scenario | None:
@@ -79,8 +83,8 @@ def _tuning(project: Project, tuning: Tuning) -> Iterator[Problem]:
         yield Problem("warning", tuning.id, "The project has no checks to pass.", "goal")
     if scenario is None:
         return
-    if tuning.applies("metric") and tuning.metric not in ("", *(m.id for m in scenario.metrics)):
-        message = f"'{name_of(project, tuning.metric)}' is not in the scenario '{scenario.name}'."
+    if tuning.applies("metric") and all(one.id != tuning.metric for one in scenario.metrics):
+        message = f"Choose one of the metrics of the scenario '{scenario.name}'."
         yield Problem("warning", tuning.id, message, "metric")
     if tuning.applies("team"):
         teams = teams_of(project, scenario)
@@ -96,6 +100,9 @@ def _tunable(project: Project, part: Change | Knob) -> Iterator[Problem]:
     if part.path not in settings(project):
         message = "Its setting no longer exists." if part.path else "Choose its setting."
         yield Problem("warning", part.id, message, "path")
+        return
+    if isinstance(part, Knob) and not settings(project)[part.path].is_number:
+        yield Problem("warning", part.id, "Its setting is not a number.", "path")
         return
     if isinstance(part, Knob) and part.low >= part.high:
         yield Problem("warning", part.id, "Its lowest value must be below its highest.", "high")

@@ -1,0 +1,1 @@
+"""What watches a batch of worlds for heat maps and for the playtester."""

@@ -1,0 +1,252 @@
+"""The tuner: CMA-ES over some numbers, towards a goal, confirmed on fresh seeds."""
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+import numpy as np
+
+from ...model.errors import ProjectError
+from ...model.experiments import Tuning
+from ...model.project import Project
+from ...model.settings import Setting, settings, with_settings
+from ...model.sides import teams_of
+from ...model.wording import name_of
+from ..arrays import Floats
+from .arms import Arm, Measure, metric, play_arms
+from .checking import CheckResult, run_checks_on
+from .experimenting import refuse_problems
+from .runner import Runner
+from .statistics import Estimate
+
+SEARCH_SEEDS = 1_000_000  # where they start, clear of those that experiments play
+FRESH_SEEDS = 2_000_000_000_000  # beyond the longest search
+FIRST_STEP = 0.25  # of each range
+HOMING_PULL = 0.02  # Of numbers that do equally well, those nearest the present ones win.
+REFINEMENTS = 3
+REFINING_SEEDS = 4  # times those of a try
+NEIGHBOURHOOD = 0.25  # of each range; the tries within about this far shape the last steps
+WIN_RATE_TOLERANCE = 0.05
+MEAN_TOLERANCE = 0.05  # of the target
+
+
+class Try(NamedTuple):
+    round: int
+    place: Floats  # each number as a share of its range
+    value: float  # the goal's figure; NaN if it had none
+    seeds: int
+
+
+@dataclass
+class Tuned:
+    tuning: Tuning
+    scenario: str
+    knobs: list[Setting]  # as they were
+    values: dict[str, float]  # as they should be, by path
+    measure: Measure
+    target: float
+    tries: list[Try]
+    arms: list[Arm]  # before and after, on the fresh seeds
+    estimates: list[Estimate]
+    checks: list[CheckResult] = field(default_factory=list)  # after, if they are the goal
+
+    @property
+    def met(self) -> bool:
+        _, mean, low, high = self.estimates[1]
+        if self.checks or mean is None:
+            return mean == 1
+        if self.measure.is_rate:
+            return abs(mean - self.target) <= WIN_RATE_TOLERANCE
+        within = low is not None and high is not None and low <= self.target <= high
+        return within or abs(mean - self.target) <= MEAN_TOLERANCE * abs(self.target)
+
+    def verdict(self) -> str:
+        before, after = self.estimates
+        opening = "The goal is met." if self.met else "The goal is not met."
+        if self.checks:
+            counts = (round((one.mean or 0) * one.n) for one in (after, before))
+            told = "{} of {n} checks pass on fresh seeds; before, {} did.".format(
+                *counts, n=after.n
+            )
+        else:
+            told = (
+                f"{self.measure.name}: {self.measure.with_interval(after)} on "
+                f"{self.tuning.fresh_seeds:,} fresh seeds; before, {self.measure.spell(before.mean)}."
+            )
+        advice = " Try wider bounds, other numbers, or more rounds and seeds." * (not self.met)
+        return f"{opening} {told}{advice}"
+
+
+def run_tuning(
+    project: Project, tuning: Tuning, runner: Runner, tried: Callable[[Try], None] = lambda _: None
+) -> Tuned:
+    """Raises ProjectError."""
+    refuse_problems(project, tuning)
+    if not tuning.knobs:
+        raise ProjectError("no number may move: tick at least one")
+    return _Search(project, tuning, runner, tried).run()
+
+
+def goal_of(project: Project, tuning: Tuning) -> tuple[Measure, float]:
+    """What is measured, and what it should be."""
+    if tuning.goal == "all checks pass":
+        return Measure("Nearness to passing", lambda run: None, True), 1.0
+    if tuning.goal == "mean of a metric":
+        return metric(name_of(project, tuning.metric)), tuning.target
+    team = tuning.team or teams_of(project, project.scenario(tuning.scenario or None))[0]
+    points = {team: 1.0, None: 0.5}
+    rate = Measure(f"Win rate of {team}", lambda run: points.get(run.winner, 0.0), True)
+    return rate, tuning.win_rate / 100
+
+
+class _Search:
+    def __init__(
+        self, project: Project, tuning: Tuning, runner: Runner, tried: Callable[[Try], None]
+    ) -> None:
+        from cmaes import CMA
+
+        self.project, self.tuning, self.runner, self.tried = project, tuning, runner, tried
+        self.scenario = project.scenario(tuning.scenario or None).id
+        self.measure, self.target = goal_of(project, tuning)
+        self.by_checks = tuning.goal == "all checks pass"
+        self.knobs = [settings(project)[knob.path] for knob in tuning.knobs]
+        self.low, self.high = np.array([(knob.low, knob.high) for knob in tuning.knobs]).T
+        present = np.array([knob.value for knob in self.knobs], float)
+        self.start = np.clip((present - self.low) / (self.high - self.low), 0, 1)
+        # A second, idle dimension lets CMA-ES, which needs two, tune a single number.
+        mean = np.resize(self.start, max(len(self.start), 2))
+        bounds = np.tile([0.0, 1.0], (len(mean), 1))
+        self.optimiser = CMA(mean, FIRST_STEP, bounds, seed=0)
+        self.tries: list[Try] = []
+        self._next_seed, self._played = SEARCH_SEEDS, 0
+        each = 1 if self.by_checks else tuning.seeds
+        closing = (
+            2 if self.by_checks else REFINEMENTS * REFINING_SEEDS * each + 2 * tuning.fresh_seeds
+        )
+        self._work = tuning.rounds * self.optimiser.population_size * each + closing
+
+    def run(self) -> Tuned:
+        for number in range(self.tuning.rounds):
+            asked = [self.optimiser.ask() for _ in range(self.optimiser.population_size)]
+            tries = self._try(number, [x[: len(self.start)] for x in asked], self.tuning.seeds)
+            self.optimiser.tell(list(zip(asked, map(self._loss, tries), strict=True)))
+            if self.by_checks and sum(one.value == 1 for one in tries) * 2 > len(tries):
+                break
+        tuned = self._confirm(self._safest() if self.by_checks else self._refined())
+        self.runner.finish()
+        return tuned
+
+    def _values(self, place: Floats) -> dict[str, float]:
+        """Rounded to what a designer would type: a thousandth of the range."""
+        values = {}
+        for knob, share, low, high in zip(self.knobs, place, self.low, self.high, strict=True):
+            digits = 0 if knob.whole else 3 - math.floor(math.log10(high - low))
+            values[knob.path] = float(
+                min(max(round(low + share * (high - low), digits), low), high)
+            )
+        return values
+
+    def _stage(self, work: int) -> tuple[float, float]:
+        self._played += work
+        return (self._played - work) / self._work, self._played / self._work
+
+    def _play(self, projects: Sequence[Project], seeds: range) -> list[Arm]:
+        arms = [Arm("", project) for project in projects]
+        with self.runner.stage(*self._stage(len(arms) * len(seeds))):
+            play_arms(arms, self.tuning, self.scenario, seeds, self.runner)
+        return arms
+
+    def _check(self, projects: Sequence[Project], offset: int) -> list[list[CheckResult]]:
+        with self.runner.stage(*self._stage(len(projects))):
+            return run_checks_on(projects, self.runner, self.project.checks, offset)
+
+    def _try(self, number: int, places: list[Floats], count: int) -> list[Try]:
+        """All on the same seeds, and each round on new ones, so that luck is not learnt."""
+        projects = [with_settings(self.project, self._values(place)) for place in places]
+        seeds = range(self._next_seed, self._next_seed + count)
+        self._next_seed += (
+            max(check.seeds for check in self.project.checks) if self.by_checks else count
+        )
+        if self.by_checks:
+            results = self._check(projects, seeds.start)
+            values = [1 - float(np.mean([one.shortfall for one in found])) for found in results]
+        else:
+            means = (arm.estimate(self.measure).mean for arm in self._play(projects, seeds))
+            values = [math.nan if mean is None else mean for mean in means]
+        tries = [Try(number, *pair, count) for pair in zip(places, values, strict=True)]
+        for one in tries:
+            self.tries.append(one)
+            self.tried(one)
+        return tries
+
+    def _loss(self, one: Try) -> float:
+        if math.isnan(one.value):
+            return 1e100
+        known = [abs(t.value - self.target) for t in self.tries if not math.isnan(t.value)]
+        miss = abs(one.value - self.target)
+        if not miss or miss == max(known):  # On a plateau, only moving away can help.
+            return miss + (-1 if miss else 1) * 1e-9 * float(np.abs(one.place - self.start).mean())
+        return miss + HOMING_PULL * max(known) * float(np.abs(one.place - self.start).mean())
+
+    def _safest(self) -> Floats:
+        """Of the best tries, the most central: one at the edge may have passed by luck."""
+        best = max(one.value for one in self.tries)
+        places = np.array([one.place for one in self.tries if one.value == best])
+        return np.asarray(places[np.abs(places - places.mean(axis=0)).sum(axis=1).argmin()])
+
+    def _refined(self) -> Floats:
+        """One try is too noisy to trust, so the last steps follow a plane through those nearby."""
+        late = sorted(self.tries, key=lambda one: (self._loss(one), -one.round))[:3]
+        place = np.median([one.place for one in late], axis=0)
+        seeds = REFINING_SEEDS * self.tuning.seeds
+        for number in range(REFINEMENTS):
+            self._try(self.tuning.rounds + number, [place], seeds)
+            place = self._towards_target(place, self.tries[-1 - number :])
+        return np.asarray(place)
+
+    def _towards_target(self, place: Floats, careful: list[Try]) -> Floats:
+        """The slope comes from all the tries nearby, and the height from the careful ones."""
+        tries = [one for one in self.tries if not math.isnan(one.value)]
+        if not (careful := [one for one in careful if not math.isnan(one.value)]):
+            return place
+        offsets = np.array([one.place for one in tries]) - place
+        nearness = np.exp(-(offsets**2).mean(axis=1) / NEIGHBOURHOOD**2)
+        weights = np.sqrt(nearness * [one.seeds for one in tries])
+        rows = np.column_stack([np.ones(len(tries)), offsets]) * weights[:, None]
+        slope = np.linalg.lstsq(rows, weights * [one.value for one in tries], rcond=1e-3)[0][1:]
+        heights = [one.value + slope @ (place - one.place) for one in careful]
+        gaps = np.array([np.abs(one.place - place).max() for one in careful])
+        miss = self.target - np.average(heights, weights=np.exp(-((gaps / 0.1) ** 2)))
+        slope[np.where(slope * miss > 0, place >= 1, place <= 0)] = 0  # at a bound already
+        if not slope.any():
+            return place
+        step = slope * miss / (slope @ slope)
+        step *= NEIGHBOURHOOD / max(np.abs(step).max(), NEIGHBOURHOOD)
+        return np.asarray(np.clip(place + step, 0, 1))
+
+    def _confirm(self, place: Floats) -> Tuned:
+        values = self._values(place)
+        projects, checks = [self.project, with_settings(self.project, values)], []
+        if self.by_checks:
+            arms, (_, checks) = (
+                [Arm("", p) for p in projects],
+                (both := self._check(projects, FRESH_SEEDS)),
+            )
+            estimates = [Estimate(len(r), sum(one.passed for one in r) / len(r)) for r in both]
+        else:
+            arms = self._play(projects, range(FRESH_SEEDS, FRESH_SEEDS + self.tuning.fresh_seeds))
+            estimates = [arm.estimate(self.measure) for arm in arms]
+        arms[0].name, arms[1].name = "Before", "After"
+        goal = self.measure, self.target
+        return Tuned(
+            self.tuning,
+            self.scenario,
+            self.knobs,
+            values,
+            *goal,
+            self.tries,
+            arms,
+            estimates,
+            checks,
+        )
