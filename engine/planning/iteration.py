@@ -11,6 +11,7 @@ from scipy import sparse
 from ..arrays import Bools, Floats, Ints
 
 UNDISCOUNTED_SWEEPS = 100_000  # With a discount of 1, nothing else bounds them.
+MANY_STATES = 2_000
 _SLACK = 1e-6  # by which a row's probabilities may miss 1; single precision does
 
 
@@ -28,7 +29,7 @@ class Solution:
     policies: Ints | None = None  # With a horizon: by steps taken, and then by state.
 
     @property
-    def sweeps(self) -> int:
+    def sweeps(self, by_steps: bool = False) -> int:
         return len(self.changes)
 
 
@@ -52,10 +53,12 @@ class Bellman:
         if self.matrix.nnz >= 2**32:
             raise ValueError("the transitions have more than 2**32 entries")
 
-    def sweeps(self) -> Iterator[tuple[Floats, Ints, float]]:
+    def sweeps(self, by_steps: bool = False) -> Iterator[tuple[Floats, Ints, float]]:
         """From utilities of 0: the utilities, actions and largest change after each sweep.
 
-        The arrays are used again, so copy what is to be kept.
+        The arrays are used again, so copy what is to be kept. With `by_steps` or few states, sweep
+        n looks exactly n steps ahead. Many are updated in place, forwards and backwards in turn,
+        which needs fewer sweeps and keeps the same bound on the error.
         """
         from .sweeps import sweep  # numba
 
@@ -63,8 +66,9 @@ class Bellman:
         process = _unsigned(matrix.indptr), _unsigned(matrix.indices), matrix.data
         rewards = self.rewards.flatten()
         old, new, policy = np.zeros(states), np.zeros(states), np.zeros(states, np.int64)
-        while True:
-            change = sweep(*process, rewards, self.discount, old, new, policy)
+        new = new if by_steps or states < MANY_STATES else old
+        for number in count():
+            change = sweep(*process, rewards, self.discount, old, new, policy, number % 2 == 1)
             yield new, policy if self.given is None else self.given, change
             old, new = new, old
 
@@ -87,9 +91,11 @@ class Bellman:
             changes.append(change)
             if not np.isfinite(change):
                 raise NotConverging("The utilities overflow: the rewards are too large.")
-            # Rounding can keep the last digits moving for ever.
-            if change < enough or (number % 64 == 0 and change <= _rounding(utilities)):
-                break
+            if change < enough or number % 64 == 0:
+                # Rounding can hide a little change, or keep the last digits moving for ever.
+                noise = _rounding(utilities)
+                if change + noise < enough or change <= noise:
+                    break
             if discount == 1 and number >= 16 and number.bit_count() == 1:
                 self._refuse_if_endless(utilities)
             if number == sweeps:
@@ -104,7 +110,7 @@ class Bellman:
             raise ValueError(f"the horizon must be at least 1 step, not {horizon}")
         policies = np.empty((horizon, len(self.rewards)), np.int64)
         changes = np.empty(horizon)
-        for number, swept in enumerate(islice(self.sweeps(), horizon)):
+        for number, swept in enumerate(islice(self.sweeps(by_steps=True), horizon)):
             utilities, policies[-1 - number], changes[number] = swept
         return Solution(utilities, policies[0], changes, policies)
 

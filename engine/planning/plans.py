@@ -68,7 +68,10 @@ def _solved(policy: Policy, level: Map | None) -> Plan:
     bellman = Bellman(*process, policy.discount)
     solution = solve(bellman, policy)
     ahead = [np.zeros(len(process.rewards)) if policy.horizon else solution.utilities]
-    ahead += [swept[0].copy() for swept in islice(bellman.sweeps(), max(policy.horizon - 1, 0))]
+    ahead += [
+        swept[0].copy()
+        for swept in islice(bellman.sweeps(by_steps=True), max(policy.horizon - 1, 0))
+    ]
     values = np.array([bellman.action_values(utilities) for utilities in reversed(ahead)])
     return Plan(values, grid, ground, states, process, solution)
 

@@ -18,15 +18,19 @@ def sweep(
     old: Floats,
     new: Floats,
     policy: Ints,
+    backwards: bool,
 ) -> float:
-    """One Bellman update of every state. Returns the largest change.
+    """One Bellman update of every state. Returns the largest change. `new` may be `old`.
 
     The matrix has a row for each action in each state, a state's actions together. Its indices
     are unsigned, which spares the test for negative ones at every look-up.
     """
     actions, largest = len(rewards) // len(old), 0.0
-    row, entry, one = np.uint64(0), np.uint64(0), np.uint64(1)
-    for state in range(len(old)):
+    one = np.uint64(1)
+    for number in range(len(old)):
+        state = np.uint64(len(old) - 1 - number if backwards else number)
+        row = state * np.uint64(actions)
+        entry = np.uint64(starts[row])
         best, choice = -np.inf, 0
         for action in range(actions):
             ahead, end = 0.0, np.uint64(starts[row + one])
@@ -37,6 +41,6 @@ def sweep(
             choice = action if value > best else choice
             best = max(best, value)
             row += one
-        new[state], policy[state] = best, choice
         largest = max(largest, abs(best - old[state]))
+        new[state], policy[state] = best, choice
     return largest

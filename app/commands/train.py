@@ -1,0 +1,79 @@
+"""`mindyard train`: Q-learning for a project's learned policy."""
+
+from pathlib import Path
+
+import click
+
+from ...model import files
+from ...model.edits import change
+from ...model.errors import ProjectError
+from ...model.planning.policies import Policy
+from ...model.project import Project
+from ...model.tree import ancestry, every
+from ...model.wording import label, where
+from ..output import json_option, print_json, say, warn
+
+
+@click.command()
+@click.argument("project")
+@click.option(
+    "--policy", "wanted", metavar="NAME", help="Its state or brain, if there are several."
+)
+@click.option(
+    "--rounds", type=click.IntRange(1, 10_000), help="In place of the policy's own number."
+)
+@click.option("--more", is_flag=True, help="Go on from the saved table, and do not start afresh.")
+@click.option("-o", "--output", type=click.Path(path_type=Path), help="Save the project here.")
+@json_option
+def command(
+    project: str,
+    wanted: str | None,
+    rounds: int | None,
+    more: bool,
+    output: Path | None,
+    as_json: bool,
+) -> None:
+    """Train a learned policy of PROJECT, and compare it with random play on other seeds.
+
+    Nothing is saved without -o, which may name PROJECT itself.
+    """
+    from ...engine.planning.learning import held_out_seeds, rewards_of, train  # numba
+    from ...model.links import moved
+
+    loaded = files.load(project)
+    policy = _find(loaded, project, wanted)
+    settings = policy.training.but(rounds=rounds or policy.training.rounds)
+    table = policy.table
+    for done in train(change(loaded, policy.id, training=settings), policy.id, afresh=not more):
+        table = done.table
+        warn(
+            f"Round {done.number} of {settings.rounds}: mean reward {table.curve[-1]:.4g}, "
+            f"exploring {done.exploration:.0%}"
+        )
+    trained = change(loaded, policy.id, table=table)
+    if output:
+        files.save(moved(trained, files.locate(project).parent, output.parent), output)
+    seeds = held_out_seeds(policy.but(table=table), settings.worlds)
+    ours, random = (float(rewards_of(trained, policy.id, seeds, share).mean()) for share in (0, 1))
+    if as_json:
+        print_json(
+            {"policy": policy.id, "table": table.model_dump(), "trained": ours, "random": random}
+        )
+    else:
+        say(f"Mean reward on {len(seeds)} other seeds: trained {ours:.4g}, at random {random:.4g}.")
+        say(f"Saved {output}." if output else "Not saved: add -o FILE to keep the table.")
+
+
+def _find(project: Project, source: str, wanted: str | None) -> Policy:
+    learned = [policy for policy in every(project, Policy) if policy.process == "learned"]
+    if not learned:
+        raise ProjectError(f'{source}: has no policy whose process is "learned"')
+    found = [
+        policy
+        for policy in learned
+        if wanted in (None, policy.id, *(label(project, n) for n in ancestry(project, policy.id)))
+    ]
+    if len(found) != 1:
+        places = "; ".join(f"{where(project, policy.id)} (id {policy.id})" for policy in learned)
+        raise ProjectError(f"{source}: give --policy the state, brain or id of one of: {places}")
+    return found[0]
