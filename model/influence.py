@@ -58,6 +58,11 @@ class InfluenceMap(Survey):
         default=0.5, ge=0, le=1e6, title="Update every", description="Time between updates."
     )
     colour: Colour = Field(default="", description="Of its heat map in the arena.")
+    drawn: bool = Field(
+        default=False,
+        title="Drawn at first",
+        description="The arena shows it until another is chosen under Overlays › Heat map.",
+    )
 
     @property
     def is_clock(self) -> bool:

@@ -7,14 +7,12 @@ from ....model.catalogue import Param, function
 from ....model.maps import Door, Route, Waypoint, Zone
 from ...arrays import Bools, Column, Floats, Ints
 from ...brain.frame import Frame
-from ...brain.values import FAR, NOBODY, Sets, blank, is_known, spots, thing
-from ...table import grouped, runs_of
+from ...brain.values import FAR, Sets, blank, is_known, thing
+from ...table import grouped
 from ..daylight import game_hours, light_at
 from ..state import LOCKED, OPEN
-from ..vectors import DEGREE, bearings, directions, distances, in_discs, lengths, turns
+from ..vectors import DEGREE, bearings, distances, in_discs, lengths, turns
 from . import arena_of, own_positions
-
-RING_LIMIT = 256  # points
 
 NUMBER, YES_NO, TEXT, POINT, ENTITY, SET = Type
 _TO = Param("to", POINT)
@@ -81,24 +79,6 @@ def random_point(frame: Frame, radius: Floats, around: Floats) -> Floats:
     for at, sized in arena.by_size(frame.rows[real]):
         points[real[at]] = arena.navigator.nearest_free(points[real[at]], **sized)
     return points
-
-
-@function(
-    SET, Param("radius", NUMBER), _AROUND, Param("count", NUMBER, default="8"), group="Places"
-)
-def ring(frame: Frame, radius: Floats, around: Floats, count: Floats) -> Sets:
-    """Points on a circle, as targets for an option, less those where the agent cannot stand."""
-    arena, counts = arena_of(frame), (count.clip(0, RING_LIMIT) * is_known(around)).astype(np.int64)
-    owner, number = runs_of(counts)
-    points = around[owner] + directions(2 * np.pi * number / counts[owner]) * radius[owner, None]
-    members = spots(points)
-    (real,) = (members != NOBODY).nonzero()
-    for at, sized in arena.by_size(frame.rows[owner[real]]):
-        some = points[real[at]]
-        members[real[at][(arena.navigator.nearest_free(some, **sized) != some).any(axis=1)]] = (
-            NOBODY
-        )
-    return Sets.of(len(frame), owner[members != NOBODY], members[members != NOBODY])
 
 
 @function(ENTITY, Param("name", TEXT, names="Waypoint"), group="Map")

@@ -5,9 +5,9 @@ import numpy as np
 from ...arrays import Ints
 from ...clock import next_turn
 from ...table import Field
-from .. import sense
 from ..arena import Arena
 from ..posts import settle_posts
+from ..sense import notice
 from .formation import wheel
 from .membership import follow_deaths, mates
 from .tokens import settle_tokens
@@ -42,4 +42,4 @@ def _report(arena: Arena, squads: Ints) -> None:
     seen = arena.rows_of(agents.world[members[looker]], agents.known[members[looker], place])
     pairs = np.unique((squads[owner[looker]] * agents.size + seen)[seen >= 0])
     sightings = np.column_stack(np.divmod(pairs, agents.size))
-    sense.notice(arena, squads, sightings, np.ones(len(pairs)))
+    notice(arena, squads, sightings, np.ones(len(pairs)))

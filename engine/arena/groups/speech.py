@@ -22,6 +22,7 @@ VOICE = 15.0  # metres that speech carries unless it is told otherwise
 MESSAGE_LASTS = 5 * SECOND
 
 Channel = Literal["everybody", "earshot", "group"]
+CHANNELS: tuple[Channel, ...] = ("everybody", "earshot", "group")
 
 SAID = Field("said", "")
 SAID_AT = Field("said at", 0)

@@ -1,0 +1,60 @@
+"""Choosing the influence map that the arena shows as a heat map."""
+
+from collections.abc import Collection
+from functools import partial
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QMenu, QWidget
+
+from ...model.influence import InfluenceMap
+from ...model.project import Project
+from ...model.wording import label
+from ..document import Document
+from ..plain import menu_text
+
+_CHOICE = "heat map "  # and an id, among the names of the overlays that are shown
+
+
+def chosen_map(project: Project, shown: Collection[str]) -> InfluenceMap | None:
+    choices = [name.removeprefix(_CHOICE) for name in shown if name.startswith(_CHOICE)]
+    wanted = (
+        one for one in project.influence_maps if (one.id in choices if choices else one.drawn)
+    )
+    return next(wanted, None)
+
+
+class HeatMenu(QMenu):
+    """Selecting an influence map in the project also shows it, to be tuned while watching."""
+
+    chosen = Signal()
+
+    def __init__(self, document: Document, parent: QWidget) -> None:
+        super().__init__("Heat map", parent)
+        self.document = document
+        self.shown: set[str] = set()
+        self.aboutToShow.connect(self.fill)
+        document.selection_changed.connect(self._follow_selection)
+        document.replaced.connect(self._forget)
+
+    def fill(self) -> None:
+        project = self.document.project
+        current = chosen_map(project, self.shown)
+        self.clear()
+        for one in (None, *project.influence_maps):
+            text = menu_text(label(project, one)) if one else "None"
+            action = self.addAction(text, partial(self.choose, one.id if one else ""))
+            action.setCheckable(True)
+            action.setChecked(one is current)
+        if not project.influence_maps:
+            self.addAction("Add influence maps with + in the project tree").setEnabled(False)
+
+    def choose(self, influence_id: str) -> None:
+        self.shown = {_CHOICE + influence_id}
+        self.chosen.emit()
+
+    def _follow_selection(self) -> None:
+        for influence in self.document.selected(InfluenceMap)[:1]:
+            self.choose(influence.id)
+
+    def _forget(self) -> None:
+        self.shown = set()

@@ -1,0 +1,149 @@
+"""The Chat tab: what has been said, a line to type in, and the groups and team blackboards."""
+
+from functools import partial
+
+from PySide6.QtCore import QSignalBlocker, QTimer
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QComboBox, QLineEdit, QMenu, QSplitter, QWidget
+
+from ...engine.arena.groups import roll
+from ...engine.arena.groups.speech import CHANNELS, LINE_LIMIT, TRANSCRIPT
+from ...engine.brain.values import NOBODY
+from ...engine.clock import SECOND
+from ..controls import column, line
+from ..document import Document
+from ..map.controls import menu_button
+from ..plain import menu_text, tip
+from ..playback import Playback
+from .places import Line, Places
+
+REFRESH_MS = 200
+MOST_LISTED = 40  # agents to speak as, or to invite
+YOU = "You"
+
+
+class ChatPanel(QSplitter):
+    def __init__(self, document: Document, playback: Playback) -> None:
+        super().__init__(childrenCollapsible=False)
+        self.document, self.playback = document, playback
+        self.transcript = Places(document, [64, 90], "What agents say, and you type, shows here.")
+        self.board = Places(document, [100, 90], "Groups and team variables show here in a run.")
+        self.speaker = _box("Who speaks. You are a voice from outside, which everybody hears.")
+        self.channel = _box("Who hears it")
+        self.channel.addItems(["to everybody", "in earshot", "to its group"])
+        self.entry = QLineEdit(maxLength=LINE_LIMIT)
+        self.entry.setAccessibleName("Chat")
+        self.guests = QMenu("Invite someone into the speaker's group", self)
+        self.invite = menu_button(self.guests, "account-plus-outline", 24)
+        talk = QWidget()
+        layout = column(talk, spacing=0)
+        layout.addWidget(self.transcript, 1)
+        layout.addLayout(typing := line(self.speaker, self.channel, self.entry, self.invite))
+        typing.setContentsMargins(4, 3, 4, 3)
+        self.addWidget(talk)
+        self.addWidget(self.board)
+        self.setSizes([600, 400])
+        self._listed: dict[int, str] | None = None
+        self._soon = QTimer(self, singleShot=True, interval=REFRESH_MS)
+        self._soon.timeout.connect(self.refresh)
+        self.entry.returnPressed.connect(self._say)
+        self.guests.aboutToShow.connect(self._list_guests)
+        self.speaker.currentIndexChanged.connect(self._enable)
+        playback.advanced.connect(self._refresh_soon)
+        self.refresh()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self.refresh()
+
+    def refresh(self) -> None:
+        said, facts = [], []
+        if simulation := self.playback.simulation:
+            arena = simulation.arena
+            for time, speaker, text, heard_by in arena.worlds[TRANSCRIPT][0]:
+                who = YOU if speaker == NOBODY else arena.describe(speaker)
+                text += "" if heard_by else "  (nobody heard)"
+                said.append(Line((f"{time / SECOND:.1f} s", who, text), ""))
+            facts = [*roll.rosters(arena), *roll.blackboards(arena)]
+        if said != self.transcript.lines:
+            bar = self.transcript.verticalScrollBar()
+            following = bar.value() == bar.maximum()
+            self.transcript.show_lines(said)
+            if following:
+                self.transcript.scrollToBottom()
+        if (lines := [Line(fact[:3], fact.node) for fact in facts]) != self.board.lines:
+            self.board.show_lines(lines)
+        self._list_speakers()
+
+    def _refresh_soon(self) -> None:
+        if self.isVisible() and not self._soon.isActive():
+            self._soon.start()
+
+    def _agents(self) -> dict[int, str]:
+        """By id: the first few, and the watched one, so that any can be reached by a click."""
+        if not (simulation := self.playback.simulation):
+            return {}
+        agents = simulation.arena.agents
+        present = (agents.world == 0) & (agents.alive | agents.dead)
+        wanted = (present.cumsum() <= MOST_LISTED) | (agents.id == self.playback.watched)
+        rows = present & wanted
+        return dict(zip(agents.id[rows].tolist(), agents.name[rows].tolist(), strict=True))
+
+    def _list_speakers(self) -> None:
+        if (agents := self._agents()) != self._listed:
+            self._listed, chosen = agents, self.speaker.currentData()
+            with QSignalBlocker(self.speaker):
+                self.speaker.clear()
+                for agent, name in {NOBODY: YOU, **agents}.items():
+                    self.speaker.addItem(name, agent)
+                self.speaker.setCurrentIndex(max(self.speaker.findData(chosen), 0))
+        self._enable()
+
+    def _enable(self) -> None:
+        simulation = self.playback.simulation
+        running = simulation is not None and not simulation.finished
+        self.entry.setEnabled(running)
+        self.entry.setPlaceholderText("Type, and press Enter" if running else "Press Play to chat")
+        self.speaker.setEnabled(running)
+        self.invite.setEnabled(running)
+        self.channel.setVisible(self.speaker.currentData() != NOBODY)
+
+    def _can_act(self) -> bool:
+        simulation, agent = self.playback.simulation, self.speaker.currentData()
+        if simulation and agent != NOBODY and simulation.row_of(agent) is None:
+            self.document.message.emit(f"{self.speaker.currentText()} is dead.")
+            return False
+        return simulation is not None
+
+    def _say(self) -> None:
+        from ...engine.inputs import Say  # numba
+
+        if (text := self.entry.text().strip()) and self._can_act():
+            to = CHANNELS[self.channel.currentIndex()]
+            self.playback.apply(Say(self.speaker.currentData(), text, to))
+            self.entry.clear()
+            self.refresh()
+            self.transcript.scrollToBottom()
+
+    def _list_guests(self) -> None:
+        self.guests.clear()
+        if (host := self.speaker.currentData()) == NOBODY:
+            self.guests.addAction("First choose an agent to speak as").setEnabled(False)
+            return
+        for guest, name in self._agents().items():
+            if guest != host:
+                self.guests.addAction(menu_text(f"Invite {name}"), partial(self._invite, guest))
+
+    def _invite(self, guest: int) -> None:
+        from ...engine.inputs import Invite  # numba
+
+        if self._can_act():
+            self.playback.apply(Invite(self.speaker.currentData(), guest))
+
+
+def _box(about: str) -> QComboBox:
+    box = QComboBox()
+    box.setToolTip(tip(about))
+    box.setAccessibleName(about)
+    box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
+    box.setMaximumWidth(130)
+    return box
