@@ -14,7 +14,7 @@ from .arena.arena import Arena
 from .arena.spawning import spawn_group
 from .brain.events import Event
 from .clock import SECOND, time_of
-from .inputs import MakeNoise, SetDoor, carry_out
+from .inputs import TAKEN_OVER, MakeNoise, SetDoor, carry_out
 from .recording import play_of
 
 
@@ -28,6 +28,8 @@ def follow_schedule(arena: Arena) -> None:
     for event in scenario.events:
         if _is_due(event, *stretch):
             _happen(arena, event)
+    if not scenario.recordings or arena.worlds[TAKEN_OVER].any():
+        return
     for recording in (recording for recording in scenario.recordings if recording.enabled):
         times, cues = _in_order(recording)
         for cue in cues[bisect_right(times, stretch[0]) : bisect_right(times, stretch[1])]:

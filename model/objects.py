@@ -1,5 +1,6 @@
 """Object types: things that agents use, pick up and carry."""
 
+import math
 from typing import Annotated, Literal
 
 from pydantic import Field
@@ -9,6 +10,38 @@ from .stats import Effect
 from .work import Seconds
 
 USE_LIMIT = 15  # of one object type
+ELBOW_ROOM = 0.125  # metres between an object and a user who has no use point
+
+Symbol = Literal[
+    "none",
+    "ammunition",
+    "bed",
+    "bench",
+    "book",
+    "bread",
+    "chest",
+    "coins",
+    "cup",
+    "fire",
+    "flag",
+    "fruit",
+    "gem",
+    "grain",
+    "health",
+    "house",
+    "key",
+    "meal",
+    "shield",
+    "star",
+    "stone",
+    "stove",
+    "tool",
+    "tree",
+    "van",
+    "water",
+    "weapon",
+    "well",
+]
 
 _PORTABLE = When("pickup", ("carried", "used at once"))
 
@@ -25,7 +58,7 @@ class Use(Named):
     """Something that an object offers. A brain finds it among `offers`, whatever the object is."""
 
     duration: Seconds = Field(default=5.0, description="How long it takes.")
-    effects: tuple[Effect, ...] = ()
+    effects: tuple[Effect, ...] = Field(default=(), description="What it does to the user's stats.")
     condition: Annotated[str, Code(Type.YES_NO)] = Field(
         default="", title="Only if", description="Who may use it and when, such as hour > 20."
     )
@@ -41,13 +74,22 @@ class Use(Named):
         default=(), title="Use points", description="With none, users stand round the object."
     )
 
+    def offsets(self, clear: float) -> list[Point]:
+        """Its use points, or else as many as it has users on a circle of radius `clear`."""
+        turns = (math.tau * nth / self.capacity for nth in range(self.capacity))
+        own = [point.offset for point in self.points]
+        return own or [(clear * math.cos(turn), clear * math.sin(turn)) for turn in turns]
+
 
 class ObjectType(Named):
     """A kind of object: a bed, a well, a loaf or a health pack. Objects block nobody's way."""
 
     colour: Colour = Field(default="", description="How it is drawn.")
+    symbol: Symbol = Field(default="none", description="With none, it shows its first letter.")
     radius: Annotated[float, Unit("m")] = Field(default=0.5, ge=0, le=1e4, description="Its size.")
-    uses: tuple[Use, ...] = Field(default=(), max_length=USE_LIMIT)
+    uses: tuple[Use, ...] = Field(
+        default=(), max_length=USE_LIMIT, description="What it offers to any agent that asks."
+    )
     pickup: Literal["no", "carried", "used at once"] = Field(
         default="no", description="Whether it can be picked up, and what happens then."
     )
@@ -60,4 +102,6 @@ class ObjectType(Named):
     consume_time: Annotated[Seconds, When("pickup", ("carried",))] = Field(
         default=1.0, description="How long it takes to consume one that is carried."
     )
-    effects: Annotated[tuple[Effect, ...], _PORTABLE] = Field(default=(), title="When consumed")
+    effects: Annotated[tuple[Effect, ...], _PORTABLE] = Field(
+        default=(), title="When consumed", description="What it does to the stats of who has it."
+    )

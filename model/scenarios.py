@@ -1,11 +1,13 @@
 """Scenarios: agents and objects on a map, what happens when, and what ends and measures a run."""
 
+import math
 from typing import Annotated, Literal
 
 from pydantic import Field
 
 from .archetypes import Override
 from .base import HIDDEN, Code, Coordinate, Named, Paragraph, Point, Ref, Type, Unit, When
+from .combat import Team
 
 AGENT_LIMIT = 1_000_000  # in one world, over a whole run
 
@@ -26,6 +28,10 @@ class Agent(Named):
         default="", description="The route that Follow route takes; my_route in expressions."
     )
     team: str = Field(default="", description="Unset, it is the archetype's team.")
+    group: str = Field(default="", description="Agents with the same word here start as a group.")
+    leads: bool = Field(
+        default=False, description="It leads its group. Otherwise the first to be placed does."
+    )
     overrides: Annotated[tuple[Override, ...], HIDDEN] = ()
 
 
@@ -39,6 +45,12 @@ class Object(Named):
     facing: Annotated[float, Unit("°")] = Field(
         default=0.0, ge=-1e6, le=1e6, description="Turns its use points and its queue."
     )
+
+    def place_of(self, offset: Point) -> Point:
+        """Where on the map a use point lies."""
+        cos, sin = math.cos(math.radians(self.facing)), math.sin(math.radians(self.facing))
+        (x, y), (along, across) = self.position, offset
+        return x + along * cos - across * sin, y + along * sin + across * cos
 
 
 class Scheduled(Named):
@@ -76,6 +88,7 @@ class SpawnGroup(Scheduled):
         default="", description="The route that Follow route takes; my_route in expressions."
     )
     team: str = Field(default="", description="Unset, it is the archetype's team.")
+    group: str = Field(default="", description="Agents with the same word here start as a group.")
     overrides: Annotated[tuple[Override, ...], HIDDEN] = ()
 
 
@@ -121,7 +134,7 @@ class Ending(Survey):
         default="", description="It is checked for each agent, after every tick."
     )
     needs: Literal["any", "all"] = Field(
-        default="any", description="For how many it must hold. All also holds with nobody left."
+        default="any", description="For how many it must hold. All also holds once all are gone."
     )
 
 
@@ -177,11 +190,39 @@ class Scenario(Named):
     night_light: float = Field(
         default=1.0, ge=0, le=1, description="The light level at night. At 1 it never gets dark."
     )
-    agents: tuple[Agent, ...] = ()
-    groups: tuple[SpawnGroup, ...] = Field(default=(), title="Spawn groups")
-    objects: tuple[Object, ...] = ()
-    events: tuple[TimedEvent, ...] = Field(default=(), title="Timed events")
-    endings: tuple[Ending, ...] = Field(default=(), title="Ends when")
-    metrics: tuple[Metric, ...] = ()
-    recordings: tuple[Recording, ...] = ()
+    respawn: Annotated[float, Unit("s")] = Field(
+        default=0.0,
+        ge=0,
+        le=1e9,
+        title="Respawn after",
+        description="How long the dead stay away. 0 is for good.",
+    )
+    friendly_fire: bool = Field(default=False, description="Shots and blasts also hurt allies.")
+    score: Annotated[str, Code(Type.NUMBER)] = Field(
+        default="", description="Each agent's part of its team's score. Empty counts kills."
+    )
+    score_limit: float = Field(
+        default=0.0,
+        ge=0,
+        le=1e12,
+        description="A team with this score wins the run. 0 is no limit.",
+    )
+    teams: tuple[Team, ...] = Field(
+        default=(), description="Their colours, spawn points and pacts."
+    )
+    agents: tuple[Agent, ...] = Field(default=(), description="Place them with the Agent tool.")
+    groups: tuple[SpawnGroup, ...] = Field(
+        default=(), title="Spawn groups", description="Many agents at once, at places by chance."
+    )
+    objects: tuple[Object, ...] = Field(default=(), description="Place them with the Object tool.")
+    events: tuple[TimedEvent, ...] = Field(
+        default=(), title="Timed events", description="Events, noises and doors, by the clock."
+    )
+    endings: tuple[Ending, ...] = Field(
+        default=(), title="Ends when", description="The first of these that holds ends a run."
+    )
+    metrics: tuple[Metric, ...] = Field(default=(), description="Figures that a run reports.")
+    recordings: tuple[Recording, ...] = Field(
+        default=(), description="Possess an agent in the arena, play, and keep the run."
+    )
     note: Paragraph = Field(default="", description="What to look at, and what to try.")

@@ -28,7 +28,7 @@ class Stat(Named):
     better: Literal["high", "low", "neither"] = Field(
         default="high", title="Better when", description="What need(...) and benefit(...) go by."
     )
-    shown: bool = Field(default=True, title="Has a bar", description="Under agents in the arena.")
+    shown: bool = Field(default=True, title="Has a bar", description="Beside agents in the arena.")
     vital: bool = Field(
         default=False,
         description="At its lowest the agent dies. Damage goes to the first of these.",

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from ..arrays import Floats, Ints
-from ..brain.values import FAR, NOBODY
+from ..brain.values import FAR, FIRST_OBJECT, NOBODY
 from ..clock import SECOND
 from .state import ASKED, GRANTED, QUEUED, REFUSED
 
@@ -17,29 +17,32 @@ if TYPE_CHECKING:
     from .arena import Arena
 
 _TIE_BREAK = 2  # keys the draw that orders agents who ask in one tick
+_OFFERS_PER_WORLD = 2**40
 
 
 def ask(arena: "Arena", rows: Ints, offers: Ints) -> None:
     """The answer is there on the next tick."""
     agents = arena.agents
     agents.claim[rows], agents.claim_standing[rows], agents.claim_place[rows] = offers, ASKED, 0
-    arena.worlds.claims_changed[agents.world[rows]] = True
+    agents.claim_left[rows] = 0
 
 
 def release(arena: "Arena", rows: Ints) -> None:
-    ask(arena, rows[arena.agents.claim[rows] != NOBODY], np.array(NOBODY))
+    ask(arena, rows, np.array(NOBODY))
 
 
 def settle_claims(arena: "Arena") -> None:
     """Free use points go to the queue in its order, and then to this tick's askers by lot."""
-    agents, changed = arena.agents, arena.worlds.claims_changed
-    rows = np.flatnonzero((agents.claim != NOBODY) & changed[agents.world] & arena.live)
-    changed &= arena.worlds.finished
-    if not np.isin(agents.claim_standing[rows], (ASKED, QUEUED)).any():
+    agents = arena.agents
+    rows = np.flatnonzero((agents.claim != NOBODY) & arena.live)
+    standing = agents.claim_standing[rows]
+    waiting = (standing == ASKED) | (standing == QUEUED)
+    if not waiting.any():
         return
+    keys = _keys(agents.world[rows], agents.claim[rows])
+    rows = rows[np.isin(keys, keys[waiting]) & (standing != REFUSED)]
     lots = arena.brains.mind.draw(rows, _TIE_BREAK)
     rows = rows[np.lexsort((lots, agents.claim_place[rows], -agents.claim_standing[rows]))]
-    rows = rows[agents.claim_standing[rows] != REFUSED]
     numbers = arena.props.use_numbers(agents.world[rows], agents.claim[rows]).tolist()
     taken: dict[tuple[int, int], tuple[set[int], list[int]]] = {}
     for row, number in zip(rows.tolist(), numbers, strict=True):
@@ -60,24 +63,31 @@ def settle_claims(arena: "Arena") -> None:
 
 def expected_waits(arena: "Arena", rows: Ints, offers: Ints) -> Floats:
     """Seconds until each agent could begin; very long where the queue is full."""
-    agents, worlds = arena.agents, arena.agents.world[rows]
-    offers, numbers = arena.props.as_offers(offers), arena.props.use_numbers(worlds, offers)
-    capacity, queue = np.array([*((u.capacity, u.queue) for u in arena.props.uses), (1, -1)])[
-        numbers
-    ].T
-    others = arena.rows_by_id[worlds]
-    standing = np.where(
-        (others >= 0) & (agents.claim[others] == offers[:, None]),
-        agents.claim_standing[others],
-        ASKED,
-    )
+    agents, props, worlds = arena.agents, arena.props, arena.agents.world[rows]
+    offers, numbers = props.as_offers(offers), props.use_numbers(worlds, offers)
+    capacity, queue = np.array([*((u.capacity, u.queue) for u in props.uses), (1, -1)])[numbers].T
+    keys = _keys(worlds, offers)
+    users, first_user, using = _holders(arena, GRANTED, agents.claim_left, keys)
+    queuers, first_queuer, ahead = _holders(arena, QUEUED, agents.claim_place, keys)
     mine = np.where(agents.claim[rows] == offers, agents.claim_standing[rows], ASKED)
-    my_place = np.where(mine == QUEUED, agents.claim_place[rows], 2**62)
-    using = standing == GRANTED
-    ahead = (standing == QUEUED) & (agents.claim_place[others] < my_place[:, None])
-    left = agents.claim_left[others]
-    soonest = np.where(using, left, 2**60).min(axis=1, initial=2**60)
-    waits = (soonest + (left * ahead).sum(axis=1) / capacity) / SECOND
-    count = using.sum(axis=1) + ahead.sum(axis=1)
-    waits[(mine == GRANTED) | (count < capacity)] = 0
-    return np.where((mine != GRANTED) & (count >= capacity + queue), FAR, waits)
+    ahead = np.where(mine == QUEUED, np.minimum(agents.claim_place[rows], ahead), ahead)
+    soonest = np.append(agents.claim_left[users], 0)[first_user] * (using > 0)
+    turns = np.append(0, np.cumsum(agents.claim_left[queuers]))
+    waits = (soonest + (turns[first_queuer + ahead] - turns[first_queuer]) / capacity) / SECOND
+    waits[(mine == GRANTED) | (using + ahead < capacity)] = 0
+    return np.where((mine != GRANTED) & (using + ahead >= capacity + queue), FAR, waits)
+
+
+def _keys(worlds: Ints, offers: Ints) -> Ints:
+    keys: Ints = worlds * _OFFERS_PER_WORLD + (offers - FIRST_OBJECT) % _OFFERS_PER_WORLD
+    return keys
+
+
+def _holders(arena: "Arena", standing: int, order: Ints, keys: Ints) -> tuple[Ints, Ints, Ints]:
+    """The rows with this standing, sorted; and for each key where its own start, and how many."""
+    agents = arena.agents
+    rows = np.flatnonzero((agents.claim_standing == standing) & agents.alive)
+    held = _keys(agents.world[rows], agents.claim[rows])
+    by_claim = np.lexsort((order[rows], held))
+    first, last = (np.searchsorted(held[by_claim], keys + more) for more in (0, 1))
+    return rows[by_claim], first, last - first

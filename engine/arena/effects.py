@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from ...model.stats import Effect, Stat
-from ..arrays import Floats, Ints
+from ..arrays import Bools, Floats, Ints
 from ..brain.mind import Mind
 from ..brain.stats import add_to_stat, highest
 
@@ -27,13 +27,13 @@ def apply_effects(
     effects: Iterable[Effect],
     rows: Ints,
     seconds: Floats | float,
-    ends: Floats | float,
+    ends: Bools | Floats | float,
 ) -> None:
     """`seconds` of what comes per second, and the rest where `ends` is 1."""
     stats = {stat.id: stat for stat in arena.project.stats}
     for effect in effects:
         if stat := stats.get(effect.stat):
-            share = seconds if effect.when == "per second" else ends
+            share = np.asarray(seconds if effect.when == "per second" else ends, np.float64)
             add_to_stat(arena.brains.mind, stat, rows, effect.amount * share)
 
 
@@ -41,4 +41,4 @@ def neediness(mind: Mind, stat: Stat, rows: Ints, values: Floats) -> Floats:
     """0 at the stat's better end, and 1 at the other."""
     span = np.maximum(highest(mind, stat, rows) - stat.low, 1e-12)
     level = ((values - stat.low) / span).clip(0, 1)
-    return {"high": 1 - level, "low": level, "neither": 0 * level}[stat.better]
+    return np.asarray({"high": 1 - level, "low": level, "neither": 0 * level}[stat.better])

@@ -39,11 +39,21 @@ def put_down(arena: "Arena", rows: Ints, type_id: str) -> None:
     arena.props.refresh()
 
 
+def hand_over(arena: "Arena", rows: Ints, type_id: str, takers: Ints, objects: Ints) -> None:
+    """One item each, to an agent's row or an object's; with -1 for both, it leaves the run."""
+    carried = arena.agents[carried_field(type_id)]
+    carried[rows] -= 1
+    arena.agents.delivered[rows] += 1
+    np.add.at(carried, takers[takers >= 0], 1)
+    np.add.at(arena.state.objects.stock, objects[objects >= 0], 1)
+
+
 def settle_pickups(arena: "Arena") -> None:
     agents, props = arena.agents, arena.props
-    rows = np.flatnonzero(agents.reaching_for != NOBODY)
-    wanted = props.rows_of(agents.world[rows], agents.reaching_for[rows])
-    agents.reaching_for[rows] = NOBODY
+    rows = wanted = np.flatnonzero((agents.reaching_for != NOBODY) & arena.live)
+    if len(rows):
+        wanted = props.rows_of(agents.world[rows], agents.reaching_for[rows])
+        agents.reaching_for[rows] = NOBODY
     if any(kind.on_touch and kind.pickup != "no" for kind in props.types):
         touchers, touched = _touches(arena)
         rows, wanted = np.append(rows, touchers), np.append(wanted, touched)

@@ -5,15 +5,17 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from ...model.base import Type
-from ...model.objects import Use
+from ...model.objects import ELBOW_ROOM, Use
 from ..arrays import Bools, Floats, Ints
 from ..table import grouped
-from .inventory import ARM, room_of
+from .inventory import room_of
 from .state import GRANTED, carried_field
 from .vectors import directions, lengths
 
 if TYPE_CHECKING:
     from .arena import Arena
+
+_QUEUE_GAP = 0.3  # metres between the bodies in a queue
 
 
 def may_use(arena: "Arena", rows: Ints, numbers: Ints) -> Bools:
@@ -32,20 +34,26 @@ def may_use(arena: "Arena", rows: Ints, numbers: Ints) -> Bools:
 
 def standing_places(arena: "Arena", use: Use, rows: Ints, object_rows: Ints) -> Floats:
     """A use point for those that have one; for the rest, a place in a line behind the first."""
-    agents, objects = arena.agents, arena.state.objects
-    size = np.array([kind.radius for kind in arena.props.types])[arena.props.kinds[object_rows]]
+    agents = arena.agents
     place, granted = agents.claim_place[rows], agents.claim_standing[rows] == GRANTED
-    nth = np.where(granted, place, 0)
+    back = ~granted * (place + 1) * (2 * agents.radius[rows] + _QUEUE_GAP)
+    return use_points(arena, use, rows, object_rows, place * granted, back)
+
+
+def use_points(
+    arena: "Arena", use: Use, rows: Ints, object_rows: Ints, nth: Ints, back: Floats
+) -> Floats:
+    """The nth point of each object, for agents of these sizes, and `back` metres further out."""
+    objects, props = arena.state.objects, arena.props
     if use.points:
         offsets = np.array([point.offset for point in use.points])[nth % len(use.points)]
     else:
-        offsets = directions(nth * (2 * np.pi / use.capacity))
-        offsets *= (size + agents.radius[rows] + ARM / 2)[:, None]
-    outwards = offsets / np.maximum(lengths(offsets), 1e-9)[:, None] + (lengths(offsets) == 0)[
-        :, None
-    ] * (1, 0)
-    offsets = (
-        offsets + outwards * (~granted * (place + 1) * (2 * agents.radius[rows] + ARM))[:, None]
-    )
+        clear = props.sizes[props.kinds[object_rows]] + arena.agents.radius[rows] + ELBOW_ROOM
+        offsets = directions(nth.astype(np.float64) * (2 * np.pi / use.capacity)) * clear[:, None]
+    if back.any():
+        away = lengths(offsets)[:, None]
+        outwards = np.where(away > 0, offsets / np.maximum(away, 1e-9), (1, 0))
+        offsets = offsets + outwards * back[:, None]
     (x, y), (cos, sin) = offsets.T, directions(objects.facing[object_rows]).T
-    return objects.position[object_rows] + np.column_stack([x * cos - y * sin, x * sin + y * cos])
+    turned = np.column_stack([x * cos - y * sin, x * sin + y * cos])
+    return np.asarray(objects.position[object_rows] + turned)

@@ -11,6 +11,7 @@ from ..arrays import Bools, Floats, Ints
 from ..clock import SECOND, microseconds
 from ..table import Field
 from .arena import Arena
+from .combat.match import keep_final_scores, scores
 
 
 def measure(arena: Arena) -> None:
@@ -30,11 +31,16 @@ def measure(arena: Arena) -> None:
 
 def end_runs(arena: Arena) -> None:
     for ending in arena.scenario.endings:
-        rows = np.flatnonzero(arena.live & arena.of_archetype(ending.who))
+        asked = arena.of_archetype(ending.who)
+        rows = np.flatnonzero(_in_the_run(arena) & asked)
         holds = arena.outside.value(ending, "condition", Type.YES_NO, rows)
-        telling = rows[holds if ending.needs == "any" else ~holds]
-        found = np.bincount(arena.agents.world[telling], minlength=arena.worlds.size) > 0
-        _finish(arena, found == (ending.needs == "any"), ending.id)
+        if ending.needs == "any":
+            _finish(arena, _worlds_with(arena, rows[holds]), ending.id)
+        else:  # Not before the first of them has appeared.
+            begun = _worlds_with(arena, np.flatnonzero(asked))
+            _finish(arena, begun & ~_worlds_with(arena, rows[~holds]), ending.id)
+    if limit := arena.scenario.score_limit:
+        _finish(arena, (scores(arena)[1] >= limit).any(axis=1), arena.scenario.id)
     if _is_out_of_time(arena):
         _finish(arena, np.ones(arena.worlds.size, np.bool_), "")
 
@@ -57,6 +63,17 @@ def metrics_of(arena: Arena, world: int) -> dict[str, float | None]:
     return results
 
 
+def _in_the_run(arena: Arena) -> Bools:
+    """The dead count too: they have scored, and may be back."""
+    agents = arena.agents
+    counted: Bools = arena.live | (agents.dead & ~arena.worlds.finished[agents.world])
+    return counted
+
+
+def _worlds_with(arena: Arena, rows: Ints) -> Bools:
+    return np.bincount(arena.agents.world[rows], minlength=arena.worlds.size) > 0
+
+
 def _is_out_of_time(arena: Arena) -> bool:
     return bool(0 < microseconds(arena.scenario.seconds) <= arena.now)
 
@@ -67,6 +84,7 @@ def _finish(arena: Arena, ending: Bools, why: str) -> None:
         for metric in (metric for metric in arena.scenario.metrics if metric.over == "at the end"):
             (kept, count), last = _tally(arena, metric), _combined(arena, metric)[ending]
             kept[ending], count[ending] = np.nan_to_num(last), ~np.isnan(last)
+        keep_final_scores(arena, np.flatnonzero(ending))
         worlds.finished[ending] = True
         worlds.ended_by[ending], worlds.ended_at[ending] = why, arena.state.tick
         arena.refresh()
@@ -80,7 +98,7 @@ def _tally(arena: Arena, metric: Metric) -> tuple[Floats, Ints]:
 
 def _combined(arena: Arena, metric: Metric) -> Floats:
     """For each world; NaN where there is nobody to ask, except that a total is then 0."""
-    rows = np.flatnonzero(arena.live & arena.of_archetype(metric.who))
+    rows = np.flatnonzero(_in_the_run(arena) & arena.of_archetype(metric.who))
     values, worlds = (
         arena.outside.value(metric, "value", Type.NUMBER, rows),
         arena.agents.world[rows],
@@ -92,5 +110,6 @@ def _combined(arena: Arena, metric: Metric) -> Floats:
     totals = np.bincount(worlds, values, len(result)).astype(np.float64)
     counts = np.bincount(worlds, minlength=len(result))
     if metric.combine == "mean":
-        return np.divide(totals, counts, out=result, where=counts > 0)
+        np.divide(totals, counts, out=result, where=counts > 0)
+        return result
     return totals

@@ -10,7 +10,8 @@ import numpy as np
 from ...model.objects import USE_LIMIT, ObjectType, Use
 from ..arrays import Column, Floats, Ints
 from ..brain.values import FIRST_OBJECT, FIRST_SPOT, NOBODY, Sets
-from ..table import runs_of
+from ..clock import microseconds
+from ..table import grouped, runs_of
 from .vectors import DEGREE
 
 if TYPE_CHECKING:
@@ -33,6 +34,8 @@ class Props:
         # A last entry stands for no type and no object, so that -1 can be looked up.
         self._use_counts = np.array([*(len(kind.uses) for kind in self.types), 0])
         self._first_uses = np.cumsum(self._use_counts) - self._use_counts
+        self.sizes: Floats = np.array([*(kind.radius for kind in self.types), 0.0])
+        self.durations = microseconds(np.array([*(use.duration for use in self.uses), 0.0]))
         numbers = {kind.id: number for number, kind in enumerate(self.types)}
         self.kinds = np.array([*(numbers.get(one, -1) for one in objects.type), -1])
         (rows,) = (objects.alive & (self.kinds[:-1] >= 0)).nonzero()
@@ -69,13 +72,13 @@ class Props:
 
     def use_numbers(self, worlds: Ints, entities: Ints) -> Ints:
         """Positions in `uses`; -1 for what offers nothing."""
-        kinds, nth = (
-            self.kinds[self.rows_of(worlds, entities)],
-            self.as_offers(entities) % _SPAN - 1,
-        )
-        return np.where(
-            (nth >= 0) & (nth < self._use_counts[kinds]), self._first_uses[kinds] + nth, -1
-        )
+        return self.find_offers(worlds, entities)[1]
+
+    def find_offers(self, worlds: Ints, entities: Ints) -> tuple[Ints, Ints]:
+        """Both `rows_of` and `use_numbers`."""
+        rows, nth = self.rows_of(worlds, entities), np.maximum(entities % _SPAN - 1, 0)
+        kinds = self.kinds[rows]
+        return rows, np.where(nth < self._use_counts[kinds], self._first_uses[kinds] + nth, -1)
 
     def objects_for(self, worlds: Ints) -> tuple[Ints, Ints]:
         """Pairs of a position in `worlds` and the row of an object that is there."""
@@ -93,7 +96,10 @@ class Props:
 
     def type_numbers(self, names: Column) -> Ints:
         numbers = {kind.name: number for number, kind in reversed(list(enumerate(self.types)))}
-        return np.array([numbers.get(name, -1) for name in names], np.int64)
+        found = np.empty(len(names), np.int64)
+        for name, at in grouped(names, np.arange(len(names))):
+            found[at] = numbers.get(name, -1)
+        return found
 
     def type_of(self, row: int) -> ObjectType:
         return self.types[int(self.kinds[row])]

@@ -25,8 +25,8 @@ def spawn_group(arena: Arena, group: SpawnGroup) -> None:
         return
     rows = population.add(arena, [group.id] * group.count)
     numbers = population.number(arena, rows, group.id)
-    stops = arena.things.waypoints(group.tag) if group.applies("tag") else ()
-    if len(stops):
+    stops = arena.things.waypoints(group.tag)
+    if group.applies("tag") and len(stops):
         population.put(arena, rows, arena.things.positions(stops)[numbers % len(stops)])
     else:
         population.put(arena, rows.ravel(), _scattered(arena, group, rows.ravel()))
@@ -49,5 +49,7 @@ def _scattered(arena: Arena, group: SpawnGroup, rows: Ints) -> Floats:
         free = arena.navigator.nearest_free(tried, worlds=arena.agents.world[some], shut=arena.shut)
         fits = (free == tried).all(axis=1) & (covers(zone, tried) if zone else True)
         if not len(waiting := waiting[~fits]):
-            break
+            return points
+    message = "There is hardly room where it spawns, so agents appear at the nearest free place."
+    arena.brains.mind.state.journal.fault(arena.now, rows[waiting], group.id, message)
     return points

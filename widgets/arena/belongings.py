@@ -76,7 +76,7 @@ def paint_claims(action: "Action") -> list[Entry]:
         ends = np.array([[agents.position[row], arena.state.objects.position[claimed]]])
         size, left = action.sizes[figure], agents.claim_left[row]
         if standing == QUEUED:
-            corner = action.at(figure) + QPointF(-size - 4, -size)
+            corner = action.at(figure) + QPointF(size, size)
             _paint_number(action, corner, int(agents.claim_place[row]) + 1, colour)
         if standing == GRANTED and left < (whole := arena.props.durations[number]):
             painter.setBrush(NO_BRUSH)
@@ -85,7 +85,7 @@ def paint_claims(action: "Action") -> list[Entry]:
             painter.drawArc(square(action.at(figure), size + 3), 1440, sweep)
         else:
             draw_segments(painter, lens, ends, pen(faded(colour, 0.55), 1.2, DOTTED))
-    return [Entry("dots", theme.colours.muted, "Claim"), Entry("none", "", "1, 2 … in a queue")]
+    return [Entry("dots", theme.colours.muted, "Claim"), Entry("none", "", "① Place in a queue")]
 
 
 def stat_colour(stat: Stat, number: int) -> str:
@@ -93,7 +93,7 @@ def stat_colour(stat: Stat, number: int) -> str:
 
 
 def paint_stats(action: "Action") -> list[Entry]:
-    """A bar under each agent for each stat, from its lowest to its highest."""
+    """A bar beside each agent for each stat, from its lowest to its highest."""
     stage, painter = live(action), action.painter
     mind, shown = stage.arena.brains.mind, action.few(MOST_AGENTS)
     stats = [(n, stat) for n, stat in enumerate(stage.project.stats) if stat.shown][:_MOST_BARS]
@@ -106,13 +106,14 @@ def paint_stats(action: "Action") -> list[Entry]:
     backing, colours = faded(theme.colours.canvas, 0.85), [stat_colour(s, n) for n, s in stats]
     for at, figure in enumerate(shown):
         size, middle = float(action.sizes[figure]), action.at(figure)
-        half, step = min(max(size * 1.3, 8), 20), 3 if size < 9 else 4
-        left, top = round(middle.x() - half), round(middle.y() + size + 4)
-        painter.fillRect(QRectF(left - 1, top - 1, 2 * half + 2, step * len(stats) + 1), backing)
+        tall, step = round(min(max(size * 2, 14), 28)), 3 if size < 9 else 4
+        left, foot = round(middle.x() - size - 5) - step * len(stats), round(middle.y() + tall / 2)
+        painter.fillRect(
+            QRectF(left - 1, foot - tall - 1, step * len(stats) + 1, tall + 2), backing
+        )
         for line, (share, colour) in enumerate(zip(shares, colours, strict=True)):
-            painter.fillRect(
-                QRectF(left, top + step * line, 2 * half * share[at], step - 1), colour
-            )
+            height = tall * share[at]
+            painter.fillRect(QRectF(left + step * line, foot - height, step - 1, height), colour)
     return [Entry("bar", stat_colour(stat, number), stat.name) for number, stat in stats]
 
 

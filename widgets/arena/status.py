@@ -9,17 +9,19 @@ from PySide6.QtGui import QColor, QFontMetricsF
 from ...engine.arena.arena import Arena
 from ...engine.arena.daylight import daylight, game_hours
 from ...engine.arena.outcomes import metrics_of
+from ...engine.clock import SECOND
 from ...model.cache import latest_by_identity
 from ...model.project import Project
 from ...model.wording import name_of
 from ..map.labels import small_font
-from ..map.lens import pen
+from ..map.lens import NO_BRUSH, pen
 from ..theme import faded, theme
 from .belongings import live
 
 if TYPE_CHECKING:
     from .painting import Action
 
+_EVENT_SECONDS = 4
 _NIGHT = "#0a1040"
 _ROW, _WIDEST, _MOST_METRICS = 15, 190, 6
 
@@ -28,6 +30,20 @@ def paint_night(action: "Action") -> None:
     if (dark := 1 - daylight(live(action).arena)) > 0:
         shade = dark * (0.6 if theme.colours.dark else 0.35)
         action.painter.fillRect(action.lens.frame, faded(_NIGHT, shade))
+
+
+def paint_events(action: "Action") -> None:
+    """A timed event shows its name for a while, where it happens."""
+    arena, painter = live(action).arena, action.painter
+    for event in (event for event in arena.scenario.events if event.applies("position")):
+        since = arena.now / SECOND - event.at
+        age = (since % event.every if event.every and since > 0 else since) / _EVENT_SECONDS
+        if 0 <= age < 1 and (event.name or event.event) and any(event.position):
+            at, size = action.lens.pixel(event.position), 8 + 22 * (age * 4 % 1)
+            painter.setPen(pen(faded(theme.colours.error, 1 - age * 4 % 1), 2.5))
+            painter.setBrush(NO_BRUSH)
+            painter.drawEllipse(at, size, size)
+            action.labels.tag(event.name or event.event, at, 0, theme.colours.error, strong=True)
 
 
 def status_of(arena: Arena) -> list[tuple[str, str]]:

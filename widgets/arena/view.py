@@ -94,7 +94,8 @@ class ArenaView(QWidget):
         self._remove = command(self, "Remove from this run", self._remove_watched, key="X")
         about = "Add what you have done in this run to the scenario, to be done in every run."
         self.keep = command(self, "Keep as a recording", player.keep, "record-rec", "R", about)
-        keep = QPushButton("Keep", toolTip=self.keep.toolTip(), icon=self.keep.icon())
+        keep = QPushButton(self.keep.icon(), "Keep")
+        keep.setToolTip(self.keep.toolTip())
         keep.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         keep.clicked.connect(self.keep.trigger)
         keys = plain_label(_KEYS, "muted", wrap=True)

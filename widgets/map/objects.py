@@ -22,7 +22,7 @@ from ..glyphs import glyph_icon
 from ..theme import faded, theme
 from .figures import archetype_colours
 from .labels import Labels, ink_on, small_font
-from .lens import DASHED, NO_BRUSH, Lens, pen, square
+from .lens import DASHED, NO_BRUSH, NO_PEN, Lens, pen, square
 from .marks import paint_dots
 
 SYMBOLS = {
@@ -89,12 +89,12 @@ def paint_token(
 def _token(colour: str, symbol: str, letter: str, portable: bool, side: int, floor: str) -> QPixmap:
     token, whole = QPixmap(side, side), QRectF(0, 0, side, side)
     token.fill(QColor(0, 0, 0, 0))
-    rim, ink = side / 20, ink_on(colour) if portable else QColor(colour)
+    rim, ink = side / 20, QColor(colour)
     body, rounding = whole.adjusted(rim, rim, -rim, -rim), side / (2 if portable else 6)
     with QPainter(token) as painter:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.setPen(pen(colour, rim * 1.3))
-        for fill in (QColor(floor), faded(colour, 1.0 if portable else 0.18)):
+        for fill in (QColor(floor), faded(colour, 0.18)):
             painter.setBrush(fill)
             painter.drawRoundedRect(body, rounding, rounding)
         if symbol in SYMBOLS:
@@ -189,8 +189,9 @@ def paint_groups(
             painter.setPen(pen(colour, 1.3, DASHED))
             painter.setBrush(faded(colour, 0.08))
             painter.drawEllipse(lens.pixel(group.position), radius, radius)
-        look = ObjectType.model_construct(name="", colour=colour, symbol="none", pickup="carried")
-        paint_token(painter, project, look, at, GROUP_RADIUS)
+        painter.setPen(NO_PEN)
+        painter.setBrush(QColor(colour))
+        painter.drawEllipse(at, GROUP_RADIUS, GROUP_RADIUS)
         crowd = glyph_icon("account-multiple", ink_on(colour))
         crowd.paint(painter, square(at, GROUP_RADIUS * 0.7).toRect())
         words = f"{group.count} × {name_of(project, group.archetype)}"

@@ -6,11 +6,11 @@ from ....model.base import Type
 from ....model.catalogue import Param, activity
 from ....model.objects import ObjectType
 from ...arrays import Bools, Floats, Ints
-from ...brain.values import NOBODY
-from ...clock import SECOND, microseconds
-from ...table import grouped
+from ...brain.values import FIRST_THING, NOBODY
+from ...clock import SECOND, microseconds, time_of
+from ...table import Field, grouped
 from ..effects import apply_effects
-from ..inventory import ARM, put_down, room_of
+from ..inventory import ARM, hand_over, put_down, room_of
 from ..state import carried_field
 from ..task import SPEED, Task
 
@@ -28,13 +28,18 @@ def pick_up(task: Task) -> None:
 
 @activity(_ITEM)
 def consume(task: Task) -> None:
-    """Use up something that it carries, for its effects. Fails if it has none."""
+    """Use up something that it carries, for its effects; after an interruption, only the rest of
+    it. Fails if it has none."""
+    arena = task.arena
+    tick = arena.now - time_of(arena.state.tick - 1, arena.rate)
     for kind, some in _holding(task):
-        left = microseconds(kind.consume_time) - some.elapsed
-        seconds = np.clip(left / SECOND, 0, 1 / task.arena.rate)
-        apply_effects(task.arena, kind.effects, some.rows, seconds, left <= 0)
-        task.arena.agents[carried_field(kind.id)][some.rows[left <= 0]] -= 1
-        some.finish(left <= 0)
+        spent = arena.agents[Field(f"consuming {kind.id}", 0)]
+        left = np.maximum(microseconds(kind.consume_time) - spent[some.rows], 0)
+        done = left <= tick
+        apply_effects(arena, kind.effects, some.rows, np.minimum(left, tick) / SECOND, done)
+        spent[some.rows] = np.where(done, 0, spent[some.rows] + tick)
+        arena.agents[carried_field(kind.id)][some.rows[done]] -= 1
+        some.finish(done)
 
 
 @activity(_ITEM)
@@ -87,20 +92,19 @@ def deliver(task: Task) -> None:
         takers, objects = arena.rows_of(worlds, to), arena.props.rows_of(worlds, to)
         reach = _reach(some, objects) + (takers >= 0) * agents.radius[takers]
         arrived, blocked = some.go(arena.believed_positions(some.rows, to), reach)
-        given = arrived & (
-            (takers < 0) | (arena.sees(some.rows, to) & (room_of(arena, takers) > 0))
-        )
-        carried = agents[carried_field(kind.id)]
-        carried[some.rows[given]] -= 1
-        agents.delivered[some.rows[given]] += 1
-        np.add.at(carried, takers[given & (takers >= 0)], 1)
-        np.add.at(arena.state.objects.stock, objects[given & (objects >= 0)], 1)
+        given = arrived & (to >= FIRST_THING)
+        (meeting,) = (arrived & (takers >= 0) & arena.sees(some.rows, to)).nonzero()
+        for at in meeting[np.argsort(some.draw(0)[meeting])].tolist() if len(meeting) else ():
+            ahead = np.count_nonzero(given & (takers == takers[at]))
+            given[at] = room_of(arena, takers[at : at + 1])[0] > ahead
+        if given.any():
+            hand_over(arena, some.rows[given], kind.id, takers[given], objects[given])
         some.finish(given, arrived | blocked)
 
 
 def _reach(task: Task, object_rows: Ints) -> Floats:
     props = task.arena.props
-    sizes = np.array([*(kind.radius for kind in props.types), 0.0])[props.kinds[object_rows]]
+    sizes = props.sizes[props.kinds[object_rows]]
     return np.asarray(sizes + task.arena.agents.radius[task.rows] + ARM)
 
 
@@ -121,7 +125,7 @@ def _fetch(task: Task, wanted: Ints) -> tuple[Bools, Bools]:
 def _holding(task: Task) -> Iterator[tuple[ObjectType, Task]]:
     """The agents by the type of the item in question. Those who have none fail."""
     names, left = task["item"], np.ones(len(task), np.bool_)
-    for kind in task.arena.props.types:
+    for kind in (kind for kind in task.arena.props.types if kind.pickup == "carried"):
         has = task.arena.agents[carried_field(kind.id)][task.rows] > 0
         has &= left & ((names == "") | (names == kind.name))
         left &= ~has

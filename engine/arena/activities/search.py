@@ -65,4 +65,4 @@ def _likeliest(task: Task, middles: Floats, earlier: Floats) -> Floats:
         )
         worth -= near + np.maximum(1 - distances(spot, points) / radii, 0) / 2
     best = worth.reshape(-1, _CANDIDATES).argmax(axis=1)
-    return points[best + np.arange(len(task)) * _CANDIDATES]
+    return np.asarray(points[best + np.arange(len(task)) * _CANDIDATES])

@@ -3,15 +3,18 @@ import numpy as np
 from ....model.base import Type
 from ....model.catalogue import Param, activity
 from ....model.objects import Use
-from ...arrays import Ints
+from ...arrays import Bools, Ints
+from ...brain.values import NOBODY
 from ...clock import NEVER, SECOND, microseconds
 from ...table import grouped
 from ..claims import ask
 from ..effects import apply_effects
-from ..offers import may_use, standing_places
+from ..offers import may_use, standing_places, use_points
 from ..state import GRANTED, QUEUED, REFUSED, carried_field
 from ..task import SPEED, Task
 from ..vectors import bearings, lengths
+
+_AT_THE_POINT = 0.2  # metres
 
 
 @activity(
@@ -29,47 +32,72 @@ from ..vectors import bearings, lengths
 def use(task: Task) -> None:
     """Claim what an object offers, walk there, queue if need be, and use it. Fails if it may not,
     if the queue is full or too slow, if there is no way, or if the object goes."""
-    arena, agents = task.arena, task.arena.agents
-    offers, worlds = arena.props.as_offers(task.as_at_start("what", 0)), agents.world[task.rows]
-    numbers = arena.props.use_numbers(worlds, offers)
+    arena, agents, rows = task.arena, task.arena.agents, task.rows
+    ends_at = task.kept("ends at", NEVER)
     if starting := task.only(task.fresh):
-        numbers[task.fresh.nonzero()[0][~may_use(arena, starting.rows, numbers[task.fresh])]] = -1
-        ask(arena, starting.rows, offers[task.fresh])
-        task.kept("ends at", NEVER)[starting.rows] = NEVER
-    numbers[
-        (agents.claim[task.rows] != offers) | (agents.claim_standing[task.rows] == REFUSED)
-    ] = -1
-    object_rows = arena.props.rows_of(worlds, offers)
-    for number, at in grouped(numbers, np.arange(len(task))):
-        if number < 0:
-            task.only(at).finish(failed=True)
-        else:
-            _take_up(task.only(at), arena.props.uses[number], object_rows[at])
+        offers = arena.props.as_offers(starting["what"])
+        numbers = arena.props.use_numbers(agents.world[starting.rows], offers)
+        ask(arena, starting.rows, np.where(may_use(arena, starting.rows, numbers), offers, NOBODY))
+        ends_at[starting.rows] = NEVER
+    objects, numbers = arena.props.find_offers(agents.world[rows], agents.claim[rows])
+    numbers[agents.claim_standing[rows] == REFUSED] = -1
+    there = (ends_at[rows] != NEVER) & (numbers >= 0)
+    coming = ~there & (numbers >= 0)
+    if there.any():
+        some = task.only(there)
+        agents.planted[some.rows] = True
+        some.look(bearings(some.position, arena.state.objects.position[objects[there]]))
+    for number, at in grouped(numbers[there], np.flatnonzero(there)):
+        _go_on_using(task.only(at), arena.props.uses[number])
+    if coming.any():
+        _come(task.only(coming), numbers[coming], objects[coming])
+    task.finish(failed=numbers < 0)
 
 
-def _take_up(task: Task, use: Use, object_rows: Ints) -> None:
-    arena, agents, rows, now = task.arena, task.arena.agents, task.rows, task.arena.now
-    ends_at, duration = task.kept("ends at", NEVER), microseconds(use.duration)
-    coming = ends_at[rows] == NEVER
-    if some := task.only(~coming):
-        left = ends_at[some.rows] - now
-        agents.claim_left[some.rows] = np.maximum(left, 0)
-        seconds = np.clip(left / SECOND + 1 / arena.rate, 0, 1 / arena.rate)
-        paid = agents[carried_field(use.takes)][some.rows] > 0 if use.takes else left < NEVER
-        apply_effects(arena, use.effects, some.rows, seconds, (left <= 0) & paid)
+def _go_on_using(task: Task, use: Use) -> None:
+    arena, agents, rows = task.arena, task.arena.agents, task.rows
+    left = task.kept("ends at", NEVER)[rows] - arena.now
+    agents.claim_left[rows] = np.maximum(left, 0)
+    paid = agents[carried_field(use.takes)][rows] > 0 if use.takes else left < NEVER
+    done = (left <= 0) & paid
+    seconds = np.maximum(np.minimum(left, 0) / SECOND + 1 / arena.rate, 0)
+    apply_effects(arena, use.effects, rows, seconds, done)
+    if done.any() or not paid.all():
         for item, change in ((use.takes, -1), (use.gives, 1)):
             if item:
-                agents[carried_field(item)][some.rows[(left <= 0) & paid]] += change
-        some.finish((left <= 0) & paid, ~paid)
-    if some := task.only(coming):
-        places = standing_places(arena, use, some.rows, object_rows[coming])
-        arrived, blocked = some.go(places, 0.15)
-        standing = agents.claim_standing[some.rows]
-        walk = lengths(places - some.position) / np.maximum(agents.pace[some.rows], 0.1)
-        agents.claim_left[some.rows] = duration + microseconds(walk) * (standing == GRANTED)
-        ends_at[some.rows[arrived & (standing == GRANTED)]] = now + duration
-        bored = (standing == QUEUED) & (some.elapsed >= microseconds(some["patience"]))
-        some.finish(failed=(blocked & (standing == GRANTED)) | bored)
-    there = ends_at[rows] != NEVER
-    if some := task.only(there):
-        some.look(bearings(some.position, arena.state.objects.position[object_rows[there]]))
+                agents[carried_field(item)][rows[done]] += change
+        task.finish(done, ~paid)
+
+
+def _come(task: Task, numbers: Ints, objects: Ints) -> None:
+    arena, agents, rows = task.arena, task.arena.agents, task.rows
+    standing = agents.claim_standing[rows]
+    places = np.empty((len(task), 2))
+    for number, at in grouped(numbers, np.arange(len(task))):
+        places[at] = standing_places(arena, arena.props.uses[number], rows[at], objects[at])
+    arrived, blocked = task.go(places, _AT_THE_POINT)
+    granted = standing == GRANTED
+    durations = arena.props.durations[numbers]
+    walk = lengths(places - task.position) / np.maximum(agents.pace[rows], 0.1)
+    agents.claim_left[rows] = durations + microseconds(walk) * granted
+    begins = arrived & granted
+    task.kept("ends at", NEVER)[rows[begins]] = arena.now + durations[begins]
+    failed = blocked & granted
+    if (queued := standing == QUEUED).any():
+        failed |= queued & (task.elapsed >= microseconds(task["patience"]))
+        if (stuck := queued & blocked).any():
+            failed[stuck] |= _cut_off(task.only(stuck), numbers[stuck], objects[stuck])
+    task.finish(failed=failed)
+
+
+def _cut_off(task: Task, numbers: Ints, objects: Ints) -> Bools:
+    """A place in a queue may be inside a wall, so what counts is the way to the use point."""
+    arena, zeros = task.arena, np.zeros(len(task), np.int64)
+    points, lost = np.empty((len(task), 2)), np.zeros(len(task), np.bool_)
+    for number, at in grouped(numbers, np.arange(len(task))):
+        where = task.rows[at], objects[at], zeros[at], np.zeros(len(at))
+        points[at] = use_points(arena, arena.props.uses[number], *where)
+    for at, sized in arena.by_size(task.rows):
+        goals = arena.navigator.nearest_free(points[at], **sized)
+        lost[at] = ~arena.navigator.find(task.position[at], goals, **sized).found
+    return lost

@@ -3,12 +3,14 @@
 import numpy as np
 
 from ....model.base import Type
+from ....model.cache import latest_by_identity
 from ....model.catalogue import Param, function
-from ....model.stats import Effect, Stat
+from ....model.project import Project
 from ...arrays import Bools, Column, Floats, Ints
 from ...brain.frame import Frame
 from ...brain.stats import in_range, stat_of
 from ...brain.values import Sets
+from ...clock import SECOND
 from ..claims import expected_waits
 from ..effects import neediness
 from ..inventory import load_of, room_of
@@ -62,32 +64,39 @@ def offers(frame: Frame, names: Column) -> Sets:
     )
 
 
-def _changes(frame: Frame, things: Ints, stat: Stat) -> Floats:
-    """What an offer's use, or else an object's consumption, adds to a stat."""
-    props, worlds = arena_of(frame).props, _worlds(frame)
+@latest_by_identity
+def _totals(project: Project) -> dict[str, Floats]:
+    """By stat: what each use adds, then what each type does when consumed, then 0 for nothing."""
+    kinds = project.object_types
+    sources = [(use.effects, use.duration) for kind in kinds for use in kind.uses]
+    times = {"no": 0.0, "used at once": 1.0}
+    sources += [
+        (k.effects * (k.pickup != "no"), times.get(k.pickup, k.consume_time)) for k in kinds
+    ]
+    return {
+        stat.id: np.array(
+            [*(sum(e.total(time) for e in its if e.stat == stat.id) for its, time in sources), 0.0]
+        )
+        for stat in project.stats
+    }
 
-    def totals(sources: list[tuple[tuple[Effect, ...], float]]) -> Floats:
-        sums = [
-            sum(e.total(time) for e in effects if e.stat == stat.id) for effects, time in sources
-        ]
-        return np.array([*sums, 0.0], np.float64)
 
-    numbers, kinds = props.use_numbers(worlds, things), props.kinds[props.rows_of(worlds, things)]
-    used = totals([(use.effects, use.duration) for use in props.uses])
-    eaten = totals(
-        [(k.effects, k.consume_time if k.pickup == "carried" else 1) for k in props.types]
-    )
-    return np.where(numbers >= 0, used[numbers], eaten[kinds])
+def _sources(frame: Frame, things: Ints) -> Ints:
+    """Positions in `_totals`: an offer's use, or else an object's consumption."""
+    props = arena_of(frame).props
+    rows, numbers = props.find_offers(_worlds(frame), things)
+    return np.where((numbers >= 0) | (rows < 0), numbers, len(props.uses) + props.kinds[rows])
 
 
 @function(NUMBER, _OFFER, STAT, group="Objects")
 def gain(frame: Frame, things: Ints, names: Column) -> Floats:
     """How much an offer or a pickup would add to this agent's stat, up to its limit."""
-    gains = np.zeros(len(frame))
+    gains, sources = np.zeros(len(frame)), _sources(frame, things)
     for stat, at in by_stat(frame, names, np.arange(len(frame))):
         rows = frame.rows[at]
         now = stat_of(frame.mind, stat, rows)
-        gains[at] = in_range(frame.mind, stat, rows, now + _changes(frame, things, stat)[at]) - now
+        change = _totals(arena_of(frame).project)[stat.id][sources[at]]
+        gains[at] = in_range(frame.mind, stat, rows, now + change) - now
     return gains
 
 
@@ -95,11 +104,11 @@ def gain(frame: Frame, things: Ints, names: Column) -> Floats:
 def benefit(frame: Frame, things: Ints) -> Floats:
     """How much good an offer or a pickup would do, over all stats: the fall in the squares of
     their needs. 1 fills a stat from empty; a gain counts for more where the need is greater."""
-    total = np.zeros(len(frame))
-    for stat in arena_of(frame).project.stats:
+    project, total, sources = arena_of(frame).project, np.zeros(len(frame)), _sources(frame, things)
+    for stat in project.stats:
         now = stat_of(frame.mind, stat, frame.rows)
         before = neediness(frame.mind, stat, frame.rows, now)
-        after = neediness(frame.mind, stat, frame.rows, now + _changes(frame, things, stat))
+        after = neediness(frame.mind, stat, frame.rows, now + _totals(project)[stat.id][sources])
         total += before * before - after * after
     return total
 
@@ -108,9 +117,17 @@ def benefit(frame: Frame, things: Ints) -> Floats:
 def duration(frame: Frame, things: Ints) -> Floats:
     """How long an offer takes, once it has begun."""
     props = arena_of(frame).props
-    return np.array([*(use.duration for use in props.uses), 0.0])[
-        props.use_numbers(_worlds(frame), things)
-    ]
+    return np.asarray(props.durations[props.use_numbers(_worlds(frame), things)] / SECOND)
+
+
+@function(YES_NO, Param("use", TEXT, default='""', names="Use"), group="Objects")
+def using(frame: Frame, names: Column) -> Bools:
+    """Whether this agent has a use point, and is at it or on its way: for any use, or that one."""
+    agents, props = arena_of(frame).agents, arena_of(frame).props
+    numbers = props.use_numbers(_worlds(frame), agents.claim[frame.rows])
+    called = np.array([*(use.name for use in props.uses), ""], object)[numbers]
+    granted = agents.claim_standing[frame.rows] == GRANTED
+    return np.asarray(granted & ((names == "") | (names == called)), np.bool_)
 
 
 @function(NUMBER, _OFFER, group="Objects", unit="s")
@@ -142,7 +159,7 @@ def carrying(frame: Frame, names: Column) -> Floats:
 @function(YES_NO, group="Objects")
 def hands_full(frame: Frame) -> Bools:
     """Whether this agent can carry no more."""
-    return room_of(arena_of(frame), frame.rows) <= 0
+    return np.asarray(room_of(arena_of(frame), frame.rows) <= 0)
 
 
 @function(NUMBER, group="Objects")
