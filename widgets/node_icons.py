@@ -20,6 +20,7 @@ _NAMES = {
     "Team": "flag-outline",
     "SpawnGroup": "account-multiple-outline",
     "Stat": "gauge",
+    "InfluenceMap": "blur",
     "ObjectType": "shape-outline",
     "Object": "cube-outline",
     "Use": "hand-back-right-outline",

@@ -8,6 +8,7 @@ from . import (
     evidence,
     expressions,
     game_words,
+    groups,
     maps,
     planning,
     references,
@@ -27,6 +28,7 @@ _SUBJECTS = (
     charts,
     utility,
     planning,
+    groups,
     maps,
     scenarios,
 )

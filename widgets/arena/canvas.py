@@ -19,6 +19,7 @@ from ..map.surface import Surface
 from ..map.worker import JobProcess
 from ..plain import tip
 from ..playback import Playback
+from .heat_menu import HeatMenu
 from .painting import OVERLAYS, Action, paint_scenery
 from .stage import Stage
 
@@ -31,6 +32,9 @@ class ArenaCanvas(Surface):
         self.document, self.playback = document, playback
         self._stage: Stage | None = None
         self.switches = {name: switch(self, text, on) for name, (text, on) in OVERLAYS.items()}
+        self.switches["heat"].setVisible(False)  # Its menu has a None.
+        self.heat = HeatMenu(document, self)
+        self.heat.chosen.connect(self.redraw)
         self.worker = JobProcess(self)
         self.overlays = NavigationOverlays(self, document, self.worker, lambda: self.stage.level)
         self.overlays.changed.connect(self.redraw)
@@ -67,6 +71,7 @@ class ArenaCanvas(Surface):
     def paint(self, painter: QPainter, lens: Lens) -> None:
         stage = self.stage
         shown = {name for name, action in self.switches.items() if action.isChecked()}
+        shown |= self.heat.shown
 
         def scenery(onto: QPainter) -> None:
             paint_scenery(onto, lens, stage, shown)

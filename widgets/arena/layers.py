@@ -56,3 +56,13 @@ LAYERS += [
     Layer("teams", "Team rings and reloads", "combat:paint_teams", depth="agents"),
     Layer("score", "Team scores", "combat:paint_score", depth="agents"),
 ]
+LAYERS += [
+    Layer("heat", "Heat map", "heat:paint", depth="floor"),
+    Layer("cover", "Cover points", "positions:paint_cover", at_first=False),
+    Layer("posts", "Claimed points", "positions:paint_posts"),
+    Layer("candidates", "Points that the watched agent weighed", "positions:paint_candidates"),
+    Layer("groups", "Groups and orders", "groups:paint_ties"),
+    Layer("tokens", "Attack tokens", "groups:paint_tokens"),
+    Layer("ranks", "Leaders and squad brains", "groups:paint_ranks", "agents", before_run=True),
+    Layer("speech", "Speech bubbles", "bubbles:paint", depth="agents"),
+]

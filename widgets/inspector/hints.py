@@ -16,7 +16,7 @@ from ...model.wording import name_of, where
 from ..document import Document
 from ..fields.number import format_number
 
-WORD_FIELDS = ("event", "team", "tag", "label")
+WORD_FIELDS = ("event", "group", "team", "tag", "label")
 
 
 def matters(project: Project, owner: Data, field: str) -> bool:

@@ -12,6 +12,7 @@ from ...model.archetypes import Archetype
 from ...model.base import Named, Node
 from ...model.brains import Brain
 from ...model.charts import State
+from ...model.influence import InfluenceMap
 from ...model.maps import Map
 from ...model.objects import ObjectType
 from ...model.scenarios import Scenario
@@ -33,6 +34,7 @@ GROUPS: dict[str, type[Node]] = {
     "archetypes": Archetype,
     "stats": Stat,
     "object_types": ObjectType,
+    "influence_maps": InfluenceMap,
     "scenarios": Scenario,
 }
 _ID = Qt.ItemDataRole.UserRole

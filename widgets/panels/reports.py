@@ -11,6 +11,7 @@ from ..document import Document
 from ..node_icons import node_icon, severity_icon
 from ..playback import Playback
 from ..theme import theme
+from .chat import ChatPanel
 from .log import LogPanel
 from .places import Line, Places
 
@@ -32,6 +33,8 @@ class Reports(QTabWidget):
         self.currentChanged.connect(self._show_filter)
         self.addTab(self.problems, "Problems")
         self.addTab(self.log, "Log")
+        self.chat = ChatPanel(document, playback)
+        self.addTab(self.chat, "Chat and groups")
         self.addTab(self.usages, "Usages")
         self.addTab(self.history, "History")
         document.problems_changed.connect(self._show_problems)
