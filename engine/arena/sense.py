@@ -9,6 +9,7 @@ from ..clock import next_turn
 from ..crowd.grid import grid_of
 from ..navigation.locate import triangle_list
 from .arena import Arena
+from .combat.setup import HOSTILE, NEUTRAL
 from .daylight import light_at
 from .events import LOST_ALLY, LOST_ENEMY, SEEN_ALLY, SEEN_ENEMY
 from .hearing import hear
@@ -63,15 +64,32 @@ def _announce(arena: Arena, changes: Ints) -> None:
     if not len(changes):
         return
     a, (rows, kinds, subjects) = arena.agents, changes.T
-    others = arena.rows_by_id[a.world[rows], subjects]
-    allied = (others >= 0) & (a.team[others] == a.team[rows])
-    np.add.at(a.sightings, rows[(kinds == SEEN) & ~allied], 1)
-    arena.brains.wake(rows)
-    heeded = np.array([arena.brains.listens_for(event.name) for event in _EVENTS])
-    numbers = 2 * kinds + allied
-    if len(told := heeded[numbers].nonzero()[0]):
+    others = arena.combat.rows_dead_or_alive(a.world[rows], subjects)
+    stances = arena.combat.stance(rows, others)
+    hostile = stances == HOSTILE
+    if hostile.any():
+        np.add.at(a.sightings, rows[hostile & (kinds == SEEN)], 1)
+        # Allies come and go all the time in a crowd, so they wake only a brain that listens.
+        arena.brains.wake(rows[hostile])
+    if not (heeded := _heeded(arena)):
+        return
+    numbers, brains = 2 * kinds + ~hostile, arena.brains.mind.memory.brain[rows]
+    told = np.zeros(len(rows), np.bool_)
+    for brain, number in heeded:
+        told |= (brains == brain) & (numbers == number) & (stances != NEUTRAL)
+    if told.any():
         rows, subjects = rows[told], subjects[told]
         points = arena.believed_positions(rows, subjects).tolist()
         news = rows.tolist(), numbers[told].tolist(), subjects.tolist(), points
         for row, number, subject, (x, y) in zip(*news, strict=True):
             arena.brains.tell(row, Event(_EVENTS[number].name, point=(x, y), subject=subject))
+
+
+def _heeded(arena: Arena) -> list[tuple[int, int]]:
+    """The keys of brains, each with the number of an event that its chart listens for."""
+    return [
+        (key, number)
+        for key, interpreter in arena.brains.interpreters.items()
+        for number, event in enumerate(_EVENTS)
+        if interpreter.program.listeners(event.name)
+    ]

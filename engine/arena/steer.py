@@ -10,7 +10,6 @@ from .traffic import columns, traffic_of
 def steer(arena: Arena) -> None:
     t, gait = traffic_of(arena), columns(Gait, arena.agents)
     t.reach = steer_rows(arena.live, 1 / arena.rate, gait, t.widest, t.bodies, t.solid)
-    avoid(arena)  # TEMP
 
 
 def avoid(arena: Arena) -> None:
