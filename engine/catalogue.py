@@ -16,6 +16,7 @@ from .arena.activities import (
     move_to,
     say,
     search,
+    steer,
     strafe,
     take_cover,
     use,
@@ -28,6 +29,7 @@ from .arena.combat import events as combat_events
 from .arena.functions import (
     body,
     combat,
+    crowd,
     groups,
     influence,
     objects,
@@ -42,7 +44,7 @@ from .brain import functions
 from .evidence import functions as checking
 from .extensions.extending import extend
 
-_MOVING = (follow_route, move_to, chase, flee, wander, search)
+_MOVING = (follow_route, move_to, chase, flee, wander, search, steer, crowd)
 _STANDING = (face, look_around, wait, make_noise)
 _HANDLING = (use, items, doors)
 _FIGHTING = (fighting, strafe, use_ability, combat, combat_events)

@@ -48,6 +48,7 @@ def _influence() -> None:
 STEPS: dict[str, Callable[[], None]] = {
     "paths and sight": _navigation,
     "movement": lambda: _run(Activity(activity="wander")),
+    "steering": lambda: _run(Activity(activity="flock")),
     "decisions": _utility,
     "influence maps": _influence,
     "policies": _policies,

@@ -88,11 +88,8 @@ class Brains:
                 post(memory, row, Pending(self.mind.state.now, event))
             memory.woken[row] = True
 
-    def listens_for(self, name: str) -> bool:
-        """Whether any chart does. If none does, `wake` is all that `tell` would do, and quicker."""
-        return any(each.program.listeners(name) for each in self.interpreters.values())
-
     def wake(self, rows: Ints) -> None:
+        """Have their deciders think now, as any event would."""
         memory = self.mind.memory
         asleep = memory.halted[rows] | memory.paused[rows] | (memory.brain[rows] == 0)
         memory.woken[rows[~asleep]] = True
