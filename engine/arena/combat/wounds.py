@@ -9,6 +9,7 @@ from ...arrays import Ints
 from ...brain.events import Event
 from ...brain.stats import add_to_stat
 from ...brain.values import stat_field
+from ...clock import SECOND
 from ...table import key_of
 from . import columns as c
 from .abilities import keep_up, set_speeds, take_effect
@@ -20,6 +21,7 @@ from .setup import Hits
 if TYPE_CHECKING:
     from ..arena import Arena
 
+_STARTLING = SECOND  # Only the first hit after this long makes deciders think at once.
 _CREDIT = key_of("credit for a kill")
 
 
@@ -62,10 +64,14 @@ def _land(arena: "Arena", hits: Hits) -> Hits:
         (hurt,) = totals.nonzero()
         add_to_stat(mind, combat.vitals[0], hurt, -totals[hurt])
     np.add.at(a[c.DAMAGE_DEALT], attackers, amounts)
+    arena.brains.wake(victims[a[c.HURT_AT][victims] < now - _STARTLING])
     a[c.HURT_AT][victims], a[c.HURT_BY][victims] = now, a.id[attackers]
-    parts = victims, a.id[attackers], amounts, a.position[attackers]
-    for row, who, amount, (x, y) in zip(*(part.tolist() for part in parts), strict=True):
-        arena.brains.tell(row, Event(DAMAGED.name, who, amount, (x, y), source.name, who))
+    for key, chart in arena.brains.interpreters.items():
+        if chart.program.listeners(DAMAGED.name):
+            own = mind.memory.brain[victims] == key
+            parts = victims, a.id[attackers], amounts, a.position[attackers]
+            for row, who, amount, (x, y) in zip(*(p[own].tolist() for p in parts), strict=True):
+                arena.brains.tell(row, Event(DAMAGED.name, who, amount, (x, y), source.name, who))
     for at in (a.world[victims] == 0).nonzero()[0].tolist():  # the world that is shown
         text = f"{amounts[at]:.3g} damage from {a.name[attackers[at]]}"
         mind.state.journal.write(now, "damage", victims[at : at + 1], source.id, text)

@@ -23,14 +23,12 @@ _LATELY = 3 * SECOND
 
 def _in_mind(frame: Frame, stance: int, in_view_only: bool) -> tuple[Sets, Ints]:
     """Also gives the place of each member in its owner's mind."""
-    arena, rows = arena_of(frame), frame.rows
-    agents = arena.agents
-    owner, place = (agents.in_view[rows] if in_view_only else agents.known[rows] >= 0).nonzero()
-    owners = rows[owner]
-    member = agents.known[owners, place]
-    others = arena.rows_of(agents.world[owners], member)
-    wanted = (others >= 0) & (arena.combat.stance(owners, others) == stance)
-    return Sets(len(rows), owner[wanted], member[wanted]), place[wanted]
+    from ..in_mind import in_mind  # numba
+
+    arena, a = arena_of(frame), arena_of(frame).agents
+    minds = a.world, a.known, a.in_view, arena.rows_by_id, arena.combat.team, arena.combat.stances
+    owner, member, place = in_mind(np.ascontiguousarray(frame.rows), stance, in_view_only, *minds)
+    return Sets(len(frame), owner, member), place
 
 
 @function(SET, group="Senses")

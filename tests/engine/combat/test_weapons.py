@@ -2,12 +2,13 @@ import math
 
 import numpy as np
 import pytest
-from building import agent, brain, does, go, log, logged, run_until, state, states, value, wall
+from building import agent, brain, does, go, logged, run_until, state, states, value, wall
 from fights import AMMO, HEALTH, doing, fight, gun, run, stat_values
 from scipy import stats
 
 from mindyard import Simulation
 from mindyard.engine.arena.combat import columns
+from mindyard.model.actions import Log
 from mindyard.model.combat import Team
 from mindyard.model.maps import Map
 
@@ -194,7 +195,7 @@ def test_an_ally_in_the_way_is_passed_or_waited_for(friendly_fire, fired):
 )
 def test_relations_hold_both_ways(pact, enemies, allies, heard):
     teams = [Team(id="a", name="Hero"), Team(name="Other", **({pact: ["a"]} if pact else {}))]
-    listener = brain(state("Listen", go(on="seen", actions=[log("event_name")])))
+    listener = brain(state("Listen", go(on="seen", actions=[Log(value="event_name")])))
     simulation = run(fight(listener, scene={"teams": teams}), 0.5)
     assert value(simulation, "count(enemies)") == value(simulation, "count(all_enemies)") == enemies
     assert value(simulation, "count(allies)") == allies
