@@ -1,6 +1,7 @@
 """Resolving names and checking types."""
 
 import math
+import re
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
@@ -196,5 +197,6 @@ class _Checker:
         means_any = tree.value == "" and param.default == '""'
         if tree.value not in known and not means_any:
             suggestion = _suggest(str(tree.value), known)
-            raise _error(syntax, f"No {param.names.lower()} is called '{tree.value}'.{suggestion}")
+            kind = re.sub("(?<=.)(?=[A-Z])", " ", param.names).lower()
+            raise _error(syntax, f"No {kind} is called '{tree.value}'.{suggestion}")
         return tree
