@@ -9,7 +9,7 @@ from ...brain.values import NOBODY
 from ...clock import microseconds
 from ..combat import columns as c
 from ..combat.aggro import forgive
-from ..combat.guns import aim_at, draw_weapon, in_hand, slots_of, start_reloading
+from ..combat.guns import aim_at, draw_weapon, in_hand, reload_if_used, slots_of
 from ..combat.space import is_clear
 from ..groups.tokens import ask_tokens
 from ..task import SPEED, Task
@@ -86,10 +86,8 @@ def reload(task: Task) -> None:
     if starting := task.only(task.fresh):
         rows, slots = starting.rows, slots_of(arena, starting.rows, starting["weapon"])
         draw_weapon(arena, rows, slots)
-        numbers = in_hand(arena, rows)
-        lacking[task.fresh] = (slots < 0) | (numbers < 0)
-        used = (a[c.SPENT][rows, slots] > 0) & (arena.combat.specs["magazine"][numbers] > 0)
-        start_reloading(arena, rows[used & (slots >= 0)])
+        lacking[task.fresh] = (slots < 0) | (in_hand(arena, rows) < 0)
+        reload_if_used(arena, rows[slots >= 0])
     task.finish((a[c.RELOADED_AT][task.rows] <= arena.now) & ~lacking, lacking)
 
 

@@ -46,6 +46,11 @@ def used_field(ability_id: str) -> Field:
     return Field(f"{ability_id} used", float(LONG_AGO), (3,))
 
 
+def wanted_field(ability_id: str) -> Field:
+    """1 where a player has asked for it, and the x and y of the pointer."""
+    return Field(f"{ability_id} wanted", 0.0, (3,))
+
+
 def lasts_field(ability_id: str) -> Field:
     """Until when the agent is under its influence."""
     return Field(f"{ability_id} lasts until", 0)

@@ -12,6 +12,7 @@ from ..hearing import make_noises
 from ..vectors import lengths
 from . import columns as c
 from .guns import eyes_of, hands_of, in_hand, supply_of
+from .player import use_wanted_abilities
 from .setup import Hits
 from .space import is_clear, up_to_walls, within_reach
 
@@ -22,14 +23,17 @@ _AIM_ERROR = key_of("aim error")
 
 
 def fire(arena: "Arena") -> None:
-    if not arena.combat.weapons:
+    a, combat = arena.agents, arena.combat
+    is_played = bool(combat.weapons or combat.abilities) and a.possessed.any()
+    if is_played:
+        use_wanted_abilities(arena)
+    if not combat.weapons:
         return
-    a = arena.agents
     (rows,) = a[c.TRIGGER].nonzero()
     if len(rows):
         a[c.TRIGGER][rows] = False
         rows = _with_line_of_fire(arena, rows)
-    if a[c.PLAYER_FIRES].any():
+    if is_played:
         rows = np.append(rows, _players_firing(arena))
     if len(rows):
         _launch(arena, rows)
@@ -57,8 +61,7 @@ def _with_line_of_fire(arena: "Arena", rows: Ints) -> Ints:
 def _players_firing(arena: "Arena") -> Ints:
     """A player fires the way that the agent faces, with no reaction delay."""
     a = arena.agents
-    a[c.PLAYER_FIRES][:] &= a.possessed
-    (rows,) = (a[c.PLAYER_FIRES] & arena.live).nonzero()
+    (rows,) = (a[c.PLAYER_FIRES] & a.possessed & arena.live).nonzero()
     numbers = in_hand(arena, rows)
     ready = np.maximum(a[c.NEXT_SHOT][rows], a[c.RELOADED_AT][rows]) <= arena.now
     rows = rows[ready & (numbers >= 0) & (supply_of(arena, rows, numbers) >= 1)]

@@ -72,6 +72,12 @@ def start_reloading(arena: "Arena", rows: Ints) -> None:
     a[c.RELOADED_AT][rows] = arena.now + arena.combat.specs["reload"][in_hand(arena, rows)]
 
 
+def reload_if_used(arena: "Arena", rows: Ints) -> None:
+    a = arena.agents
+    if len(rows := rows[a[c.SPENT][rows, a[c.IN_HAND][rows]] > 0]):
+        start_reloading(arena, rows[arena.combat.specs["magazine"][in_hand(arena, rows)] > 0])
+
+
 def supply_of(arena: "Arena", rows: Ints, numbers: Ints) -> Floats:
     """Shots left in all, in and out of the magazine; very many where ammunition is endless."""
     combat, supply = arena.combat, np.full(len(rows), FAR)
