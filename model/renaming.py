@@ -7,6 +7,7 @@ from .base import Named, Node
 from .brains import Brain, Parameter, Value, Variable
 from .catalogue import Catalogue
 from .charts import State, Transition, done_event
+from .combat import Team
 from .edits import change, referred_to, replace, rewrite
 from .expressions.tokens import Token, as_name, quote, tokenize, unquote
 from .game_words import Argument, GameWord
@@ -14,6 +15,7 @@ from .planning.encounters import EncounterVariable, Lookahead
 from .project import Project
 from .slots import brain_for, slots, values_at
 from .stats import Stat
+from .teams import with_members_renamed
 from .tree import enclosing, every, get, walk
 from .word_renaming import rename_word, word_users
 
@@ -44,6 +46,8 @@ def rename(project: Project, node_id: str, name: str, catalogue: Catalogue) -> P
         project = replace(project, reworded(project, project, reword, catalogue, reaches))
         if isinstance(node, State) and (brain := enclosing(project, node_id, Brain)):
             project = _rename_done_event(project, brain.id, node, name)
+    if isinstance(node, Team):
+        project = with_members_renamed(project, node, name)
     return change(project, node_id, name=name)
 
 
