@@ -140,10 +140,17 @@ class Arena:
 
     def fixed_positions(self, rows: Ints, entities: Ints) -> Floats:
         """Where things, objects and spots are, which everybody knows."""
-        points = self.things.positions(entities)
-        if entities.max(initial=0) >= FIRST_OBJECT:
+        lowest, highest = entities.min(initial=FIRST_SPOT), entities.max(initial=0)
+        if lowest >= FIRST_SPOT:
+            return points_of_spots(entities)
+        if lowest >= FIRST_OBJECT:
+            points = np.full((len(entities), 2), FAR)
+        else:
+            points = self.things.positions(entities)
+        if highest >= FIRST_SPOT:
             is_spot = entities >= FIRST_SPOT
             points[is_spot] = points_of_spots(entities[is_spot])
+        if highest >= FIRST_OBJECT:
             objects = self.props.rows_of(self.agents.world[rows], entities)
             points[objects >= 0] = self.state.objects.position[objects[objects >= 0]]
         return points

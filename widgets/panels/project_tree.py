@@ -12,6 +12,7 @@ from ...model.archetypes import Archetype
 from ...model.base import Named, Node
 from ...model.brains import Brain
 from ...model.charts import State
+from ...model.combat import Ability, Weapon
 from ...model.influence import InfluenceMap
 from ...model.maps import Map
 from ...model.objects import ObjectType
@@ -34,6 +35,8 @@ GROUPS: dict[str, type[Node]] = {
     "archetypes": Archetype,
     "stats": Stat,
     "object_types": ObjectType,
+    "weapons": Weapon,
+    "abilities": Ability,
     "influence_maps": InfluenceMap,
     "scenarios": Scenario,
 }

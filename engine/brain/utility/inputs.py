@@ -8,9 +8,10 @@ import numpy as np
 from ....model.considerations import source_of
 from ....model.expressions.typed import calls_in, draws, spelling
 from ....model.work import Option
-from ...arrays import Floats, Ints
+from ...arrays import Bools, Floats, Ints
 from ..compiler import Compiler
 from ..evaluation import Expression
+from ..values import NOBODY
 from .scoring import Candidates, Reading
 
 
@@ -47,6 +48,13 @@ class Asking:
         self.usable = parts.sound and not option.muted and len(self.inputs) == len(self.sources)
         self.targets, self.condition = (
             Input.of(parts[name]) if parts.get(name) else None for name in ("targets", "condition")
+        )
+        # Dear targets, such as cover points, are not sought for agents that the condition rules out.
+        self.gated = bool(
+            self.targets
+            and self.targets.expression.dear
+            and self.condition
+            and not self.condition.per_target
         )
         self.cheap = [n for n, one in enumerate(self.inputs) if not one.expression.dear]
         self.dear = [n for n, one in enumerate(self.inputs) if one.expression.dear]
@@ -118,8 +126,26 @@ class Survey:
         agents, targets = self._agents, asking.targets
         if targets is None:
             return agents
-        if targets.key not in self._pools:
-            sets = targets.expression(agents.rows, agents.target, at=agents.at)
-            at = None if agents.at is None else agents.at[sets.owner]
-            self._pools[targets.key] = _Pool(sets.owner, sets.member, agents.rows[sets.owner], at)
-        return self._pools[targets.key]
+        gate = asking.condition if asking.gated else None
+        key = (targets.key, gate.key) if gate else targets.key
+        if key not in self._pools:
+            if gate:
+                owner, member = self._gated(targets, agents.measure(gate, None) == 1)
+            else:
+                sets = targets.expression(agents.rows, agents.target, at=agents.at)
+                owner, member = sets.owner, sets.member
+            at = None if agents.at is None else agents.at[owner]
+            self._pools[key] = _Pool(owner, member, agents.rows[owner], at)
+        return self._pools[key]
+
+    def _gated(self, targets: Input, passes: Bools) -> tuple[Ints, Ints]:
+        """Owners and members. Those who do not pass get nobody, so that the explanation has a line."""
+        agents, (some,), (others,) = self._agents, passes.nonzero(), (~passes).nonzero()
+        nobodies = np.full(len(others), NOBODY)
+        if not len(some):
+            return others, nobodies
+        at = None if agents.at is None else agents.at[some]
+        sets = targets.expression(agents.rows[some], agents.target[some], at=at)
+        owner = np.concatenate([some[sets.owner], others])
+        order = owner.argsort(kind="stable")
+        return owner[order], np.concatenate([sets.member, nobodies])[order]
