@@ -49,7 +49,7 @@ class Asking:
         self.targets, self.condition = (
             Input.of(parts[name]) if parts.get(name) else None for name in ("targets", "condition")
         )
-        # Dear targets, such as cover points, are not sought for agents that the condition rules out.
+        # Dear targets, such as cover points, are sought only where the condition holds.
         self.gated = bool(
             self.targets
             and self.targets.expression.dear
@@ -139,7 +139,7 @@ class Survey:
         return self._pools[key]
 
     def _gated(self, targets: Input, passes: Bools) -> tuple[Ints, Ints]:
-        """Owners and members. Those who do not pass get nobody, so that the explanation has a line."""
+        """Owners and members. Those who fail get nobody, so that the explanation has a line."""
         agents, (some,), (others,) = self._agents, passes.nonzero(), (~passes).nonzero()
         nobodies = np.full(len(others), NOBODY)
         if not len(some):

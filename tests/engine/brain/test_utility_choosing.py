@@ -213,3 +213,19 @@ def test_a_world_in_a_batch_equals_its_seed_alone(selection):
         alone.brain_of(1).decider("decider").preview(1)  # Looking changes nothing.
     assert batch.digest(1) == alone.digest() != batch.digest(0)
     assert explain(batch, 1, world=1) == explain(alone, 1)
+
+
+def test_dear_targets_are_sought_only_by_those_who_may_take_the_option():
+    def outcome(measure):
+        targets = f"where({SPOTS}, {measure}(each) < 4)"
+        go = option("go", consider("x(target)", 0, 10), targets=targets, condition="luck > 0.5")
+        simulation = started(
+            project_with(go, variables={"luck": "random"}, waypoints=PLACES, agents=20)
+        )
+        lines = [explain(simulation, agent).lines for agent in range(20)]
+        barred = {len(own) for own in lines if own[0].standing == "condition false"}
+        return [choice(simulation, agent) for agent in range(20)], barred
+
+    (gated, one_line), (plain, a_line_each) = outcome("path_distance"), outcome("distance")
+    assert gated == plain and len(set(gated)) == 2
+    assert one_line == {1} and min(a_line_each) > 1
