@@ -5,13 +5,14 @@ from collections.abc import Iterator
 import numpy as np
 
 from ...engine.arena.state import DOOR_STATES, READY
-from ...engine.arrays import Floats
+from ...engine.arrays import Bools, Floats
 from ...engine.brain.inspection import BrainView
 from ...engine.brain.utility.decider import UtilityDecider
 from ...engine.brain.values import FAR, NOBODY
 from ...engine.clock import SECOND
 from ...engine.simulation import Simulation
 from ...model.base import Point
+from ...model.charts import State
 from ...model.wording import label
 from ..map.figures import Cone, Figures, archetype_colours
 from ..map.lens import Lens
@@ -56,7 +57,7 @@ class LiveStage(Stage):
 
     def path(self, row: int) -> Floats:
         agents, row = self.arena.agents, self.rows[row]
-        if not agents.going[row] or agents.plan[row] != READY:
+        if not agents.going[row] or agents.plan[row] != READY or agents.goal[row, 0] == FAR:
             return np.empty((0, 2))
         rest = np.reshape(agents.path[row], (-1, 2))
         return np.concatenate([[agents.position[row], agents.corner[row]], rest])
@@ -80,6 +81,16 @@ class LiveStage(Stage):
         if props.uses and (use := props.use_numbers(agents.world[one], agents.claim[one])[0]) >= 0:
             words = " · ".join(dict.fromkeys(filter(None, (words, props.uses[use].name))))
         return words, colours[-1] if colours else ""
+
+    def coloured_states(self) -> list[tuple[State, Bools]]:
+        brains, found = self.arena.brains, []
+        memory = brains.mind.memory
+        for key, interpreter in brains.interpreters.items():
+            structure, has = interpreter.structure, memory.brain[self.rows] == key
+            for place in (place for place in structure.places if place.state.colour):
+                inside = memory[structure.active][self.rows, place.number] & has
+                found += [(place.state, inside)] if inside.any() else []
+        return found
 
     def scores(self, row: int) -> list[Score]:
         brain = self._brain(row)

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Sequence
+from dataclasses import replace
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
@@ -83,7 +84,7 @@ class Action:
                     painter, lens, stage.figures.positions[watched], scores[watched]
                 )
             paint_ring(painter, self.at(watched), self.sizes[watched], theme.colours.text)
-        paint_figures(painter, lens, stage.figures)
+        layered += self._paint_agents()
         layered += self._paint_layers("agents")
         if "legend" in shown:
             entries = [*self._legend(any(scores.values())), *layered, *more_legend]
@@ -94,6 +95,19 @@ class Action:
         for text, at, colour in captions:
             self.labels.tag(text, at, float(self.sizes.max()) + 3, colour)
         self._paint_layers("labels")
+
+    def _paint_agents(self) -> list[Entry]:
+        """A crowd has no room for state labels, so its agents take their states' colours."""
+        figures, entries = self.stage.figures, []
+        if "states" in self.shown and len(self.in_view) > _MOST_LABELLED:
+            kinds, colours = figures.kinds.copy(), list(figures.colours)
+            for state, inside in self.stage.coloured_states():
+                kinds[inside] = len(colours)
+                colours.append(state.colour)
+                entries.append(Entry("dot", state.colour, state.name))
+            figures = replace(figures, kinds=kinds, colours=colours)
+        paint_figures(self.painter, self.lens, figures)
+        return entries[:6]
 
     def _paint_layers(self, depth: str) -> list[Entry]:
         entries: list[Entry] = []

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ...engine.arrays import Floats
+from ...engine.arrays import Bools, Floats
 from ...model.base import Point
+from ...model.charts import State
 from ...model.maps import Map
 from ...model.project import Project
 from ...model.scenarios import Scenario
@@ -76,6 +77,10 @@ class Stage:
     def states(self, row: int) -> tuple[str, str]:
         """The innermost active states in words, and the colour that marks them, if any."""
         return "", ""
+
+    def coloured_states(self) -> list[tuple[State, Bools]]:
+        """The active states that have a colour, outer ones first, each with who is in it."""
+        return []
 
     def scores(self, row: int) -> list[Score]:
         """From the agent's last think, the best first."""
