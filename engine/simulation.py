@@ -178,6 +178,8 @@ class Simulation:
         worlds = self.arena.worlds
         if not worlds.finished[world]:
             return None
+        if worlds.ended_by[world] == self.scenario.id:
+            return "Score limit"
         return (
             name_of(self.project, worlds.ended_by[world])
             if worlds.ended_by[world]
@@ -208,9 +210,10 @@ class Simulation:
             carry_out(self.arena, change)
 
     def row_of(self, agent: int, world: int = 0) -> int | None:
-        """An agent's row in `arena.agents`, or None if it is gone."""
-        row = int(self.arena.rows_of(np.array([world]), np.array([max(agent, -1)]))[0])
-        return row if row >= 0 else None
+        """An agent's row in `arena.agents`, dead or alive; None if it has been removed."""
+        agents, find = self.arena.agents, self.arena.combat.rows_dead_or_alive
+        row = int(find(np.array([world]), np.array([max(agent, -1)]))[0])
+        return row if row >= 0 and (agents.alive[row] or agents.dead[row]) else None
 
     def brain_of(self, agent: int, world: int = 0) -> BrainView | None:
         row = self.row_of(agent, world)
@@ -223,7 +226,7 @@ class Simulation:
 
     def agent_placed_as(self, placement_id: str) -> int | None:
         agents = self.arena.agents
-        ids = agents.id[(agents.placement == placement_id) & agents.alive]
+        ids = agents.id[(agents.placement == placement_id) & (agents.alive | agents.dead)]
         return int(ids[0]) if len(ids) else None
 
     def _scenario_in(self, project: Project) -> Scenario:
