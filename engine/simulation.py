@@ -70,6 +70,7 @@ class Simulation:
             tap(self.arena)
         self.inputs: list[tuple[int, Input]] = []  # each with the tick after which it came
         self.recorder: Recorder | None = None
+        self.phases = PHASES  # A profile puts timed ones in their place.
         self.arena.props.follow_scenario()
         population.follow_scenario(self.arena)
         population.muster(self.arena)
@@ -122,7 +123,7 @@ class Simulation:
                 return
             arena.state.tick += 1
             arena.brains.begin(arena.state.tick, arena.now, ~arena.live)
-            for phase in PHASES.values():
+            for phase in self.phases.values():
                 phase(arena)
             if self.recorder:
                 self.recorder.stepped()
