@@ -148,6 +148,10 @@ class Playback(QObject):
         self._opening = replay
         self._when_ready(partial(self.travel.follow, replay))
 
+    def edit_from_here(self) -> None:
+        """Bring forward the edits that were made later in the recording."""
+        self._hand_over(self._given)
+
     def keep_edit(self) -> None:
         """End the comparison of futures, and go on in the new one."""
         if self.timeline:

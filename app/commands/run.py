@@ -13,9 +13,9 @@ from ...model import files
 from ...model.errors import ProjectError
 from ...model.problems import problems
 from ...model.wording import counted
-from .. import system
 from ..output import json_option, print_json, say, warn
 from .check import as_line, as_record
+from .outputs import FILE, Outputs, check_folder, output_options
 
 if TYPE_CHECKING:
     from ...engine.simulation import Simulation
@@ -36,11 +36,9 @@ SLOW_SECONDS = 3.0  # of waiting, before progress is shown
     help="How long. By default the scenario's time limit, or else 30.",
 )
 @click.option("--seed", type=int, default=0, metavar="N", help="The same seed gives the same run.")
+@output_options
 @click.option(
-    "--picture",
-    type=click.Path(dir_okay=False, path_type=Path),
-    metavar="OUT.png",
-    help="Draw the arena as it stands at the end.",
+    "--replay", type=FILE, metavar="OUT.replay.json", help="Save the run, to open in the editor."
 )
 @json_option
 def command(
@@ -48,8 +46,9 @@ def command(
     scenario: str | None,
     seconds: float | None,
     seed: int,
-    picture: Path | None,
+    replay: Path | None,
     as_json: bool,
+    **wanted: Any,
 ) -> None:
     """Simulate PROJECT, a file or a sample's name, and print a summary.
 
@@ -62,8 +61,9 @@ def command(
         chosen = loaded.scenario(scenario)
     except ProjectError as error:
         raise ProjectError(f"{project}: {error}") from None
-    if picture:
-        _check_picture(picture)
+    outputs = Outputs(**wanted)
+    outputs.check()
+    check_folder(replay)
     errors = [problem for problem in problems(loaded, CATALOGUE) if problem.severity == "error"]
     for problem in errors:
         warn(as_line(loaded, problem))
@@ -75,14 +75,15 @@ def command(
     length = (chosen.seconds or DEFAULT_SECONDS) if seconds is None else seconds
     with announcing_compilation():
         simulation = Simulation(loaded, chosen.id, seed)
-        tick_ms = _play(simulation, math.ceil(round(length * simulation.rate, 6)))
+        tick_ms = _play(simulation, math.ceil(round(length * simulation.rate, 6)), outputs)
     faults = simulation.journal.problems()
     for problem in faults:
         warn(as_line(loaded, problem))
-    if picture:
-        from ...widgets.arena.picture import save_picture
+    outputs.save(simulation)
+    if replay:
+        from ...engine.history.replay import Replay, save_replay
 
-        save_picture(simulation, picture)
+        save_replay(Replay.of(simulation, loaded, watched=outputs.watched), replay)
     result = {"scenario": chosen.name, **summary(simulation), "tick_ms": tick_ms}
     if as_json:
         print_json({**result, "problems": [as_record(loaded, p) for p in (*errors, *faults)]})
@@ -91,28 +92,23 @@ def command(
     sys.exit(1 if errors else 0)
 
 
-def _check_picture(path: Path) -> None:
-    """Before the run, so that a long one is not wasted."""
-    if not path.parent.is_dir():
-        raise ProjectError(f"{path}: cannot be written, since there is no folder {path.parent}")
-    if missing := system.missing_libraries(x11=False):
-        raise ProjectError(system.explain_missing(missing))
-
-
-def _play(simulation: "Simulation", ticks: int) -> float:
-    """Returns the mean milliseconds of a tick, less the first few and any compiling."""
+def _play(simulation: "Simulation", ticks: int, outputs: Outputs) -> float:
+    """Returns the mean milliseconds of a tick, less the first few, compiling and outputs."""
     from ..compile_watch import timing_compilation
 
-    simulation.step(min(WARM_UP_TICKS, ticks // 2))
-    first, started = simulation.tick, perf_counter()
-    reported = started
+    outputs.begin(simulation, ticks)
+    warm_up, times, reported = min(WARM_UP_TICKS, ticks // 2), 0.0, perf_counter()
     with timing_compilation() as compiling:
         while simulation.tick < ticks and not simulation.finished:
-            if perf_counter() - reported > SLOW_SECONDS:
-                reported = perf_counter()
+            if (started := perf_counter()) - reported > SLOW_SECONDS:
+                reported = started
                 warn(f"{simulation.seconds:,.0f} of {ticks / simulation.rate:,.0f} s")
-            simulation.step(min(simulation.rate, ticks - simulation.tick))
-    return 1000 * (perf_counter() - started - sum(compiling)) / max(simulation.tick - first, 1)
+            compiling.clear()
+            simulation.step()
+            if simulation.tick > warm_up:
+                times += perf_counter() - started - sum(compiling)
+            outputs.note(simulation)
+    return 1000 * times / max(simulation.tick - warm_up, 1)
 
 
 def _describe(result: dict[str, Any]) -> None:

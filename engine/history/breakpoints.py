@@ -1,12 +1,11 @@
 """Breakpoints: stopping a run on the tick at which something happens."""
 
 from collections.abc import Iterator, Sequence
-from itertools import islice
-from typing import TYPE_CHECKING, Literal, NamedTuple
+from itertools import islice, pairwise
+from typing import TYPE_CHECKING, Literal, NamedTuple, get_args
 
 import numpy as np
 
-from ...model.base import Node
 from ...model.charts import State, Transition
 from ...model.project import Project
 from ...model.tree import ancestry, enclosing
@@ -18,6 +17,8 @@ if TYPE_CHECKING:
     from ..simulation import Simulation
 
 Kind = Literal["enter", "leave", "transition", "choice", "condition"]
+KINDS = get_args(Kind)
+CHOICES = ("options", "rules", "own_moves")  # the fields in which deciders keep them
 
 
 class Breakpoint(NamedTuple):
@@ -36,14 +37,13 @@ class Breakpoint(NamedTuple):
 
 def breakpoint_on(project: Project, node_id: str) -> Breakpoint | None:
     """The usual one for a state, a transition, an option or a rule, or for a part of one."""
-    line: list[Node] = ancestry(project, node_id)
-    for node, parent in zip(line, line[1:], strict=False):
+    for node, parent in pairwise(ancestry(project, node_id)):
         if isinstance(node, Transition):
             return Breakpoint("transition", node.id)
         if isinstance(node, State):
             real = isinstance(parent, State) and not node.is_history
             return Breakpoint("enter", node.id) if real else None
-        if any(node is one for name in ("options", "rules") for one in getattr(parent, name, ())):
+        if any(node is one for name in CHOICES for one in getattr(parent, name, ())):
             return Breakpoint("choice", node.id)
     return None
 
@@ -54,7 +54,7 @@ class Hit(NamedTuple):
 
 
 class Sentry:
-    """Steps a simulation, and says which breakpoints it met. A condition counts as it turns true."""
+    """Steps a simulation, and says what it met. A condition is met as it turns true."""
 
     def __init__(self, breakpoints: Sequence[Breakpoint]) -> None:
         self.breakpoints = [one for one in breakpoints if one.enabled]

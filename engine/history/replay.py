@@ -124,10 +124,6 @@ class _File(BaseModel):
     project: dict[str, Any]
 
 
-def is_replay(path: str | os.PathLike[str]) -> bool:
-    return os.fspath(path).lower().endswith(SUFFIX)
-
-
 def save_replay(replay: Replay, path: str | os.PathLike[str]) -> None:
     """Raises ProjectError."""
     head = {"format": FORMAT, "version": VERSION}

@@ -4,6 +4,7 @@ The moment at a tick is the state after that tick and after every input that cam
 """
 
 import math
+from array import array
 from collections.abc import Sequence
 from time import perf_counter
 
@@ -41,7 +42,7 @@ class Timeline(Recorder):
         self.first_project = simulation.project
         self.inputs = [*simulation.inputs, *inputs]  # past and future
         self.start = self.end = simulation.tick
-        self.edition = 0  # counts up whenever the past or the future is rewritten
+        self.rewrites = array("q")  # for each input applied, the tick from which all is new
         self.comparison: Comparison | None = None
         self.keyframes, self.chronicle = Keyframes(), Chronicle()
         self._whole_at = simulation.tick  # the last tick that ran to its end
@@ -86,8 +87,9 @@ class Timeline(Recorder):
         if self.simulation.tick != self._whole_at:
             self.seek(self._whole_at)
 
-    def visit(self, tick: int) -> Simulation:
-        """A second simulation, at this tick. It is the same object for every visit."""
+    def visit(self, tick: int, seconds: float = math.inf) -> Simulation:
+        """A second simulation, the same for every visit: at this tick, or as near as time allows."""
+        deadline = perf_counter() + seconds
         tick, own = max(tick, self.start), self.simulation
         frame, visitor = self.keyframes.latest(tick), self._visitor
         if visitor is None or not frame.snapshot.arena.tick <= visitor.tick <= tick:
@@ -97,6 +99,8 @@ class Timeline(Recorder):
         while visitor.tick < tick and not visitor.finished:
             visitor.step()
             self._feed(visitor)
+            if perf_counter() > deadline:
+                break
         self._visitor = visitor
         return visitor
 
@@ -136,7 +140,7 @@ class Timeline(Recorder):
             self.comparison.rewritten(simulation.tick)
         plays = [one for one in later if not isinstance(one[1], Edit)]
         self.inputs[done:] = [simulation.inputs[-1], *plays]
-        self.edition += 1
+        self.rewrites.append(simulation.tick)
         if self._visitor and self._visitor.tick >= self.end:
             self._visitor.arena.state.tick = -1  # It has seen a future that is no more.
         self.chronicle.listening = True

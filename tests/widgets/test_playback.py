@@ -102,7 +102,7 @@ def test_the_log_follows_filters_and_starts_again(playback, document, gestures, 
     log = gestures.show(LogPanel(document, playback))
     playback.step(65)
     qtbot.waitUntil(lambda: len(log.lines) == 4)
-    assert log.lines[0].cells == ("1.00 s", "Ann", "A: after 1 s → A")
+    assert log.lines[0].cells == ("0:01.00", "Ann", "A: after 1 s → A")
     log.filter.setText("HI")
     assert [line.cells[2] for line in log.lines] == ["<i>hi"] * 2
     playback.reset()

@@ -1,6 +1,7 @@
 """The arena with its overlays as a picture, made without a window."""
 
 import math
+from collections.abc import Collection
 from pathlib import Path
 
 from PySide6.QtCore import QBuffer
@@ -9,6 +10,7 @@ from PySide6.QtWidgets import QApplication
 
 from ...engine.simulation import Simulation
 from ...model.errors import ProjectError
+from ...model.text_files import write_bytes
 from ..map.lens import Lens
 from ..map.marks import paint_scale
 from ..map.surface import roomy
@@ -17,40 +19,70 @@ from .painting import AT_FIRST, Action, paint_scenery
 
 LONGER_SIDE = 1000  # pixels, before `SHARPNESS`
 SHARPNESS = 2
+WITH_NAMES = AT_FIRST | {"names"}
 _MARGIN = 44
 
 
-def picture_of(simulation: Simulation, watched: int | None = None) -> QImage:
-    """The whole of the first world. `watched` is an agent's id."""
-    if QApplication.instance() is None:  # Fonts and icons need one; it need not have a display.
-        QApplication(["mindyard", "-platform", "offscreen"])
-    stage = LiveStage(simulation, watched)
-    box = roomy(stage.extent())
-    sides = (box[2] - box[0], box[3] - box[1])
-    inner = (LONGER_SIDE - 2 * _MARGIN) / max(sides)
-    width, height = (max(math.ceil(side * inner - 1e-6) + 2 * _MARGIN, 420) for side in sides)
-    lens = Lens.fitting(box, width, height, _MARGIN)
-    image = QImage(width * SHARPNESS, height * SHARPNESS, QImage.Format.Format_RGB32)
-    image.setDevicePixelRatio(SHARPNESS)
-    with QPainter(image) as painter:
-        painter.setRenderHints(
-            QPainter.RenderHint.Antialiasing | QPainter.RenderHint.TextAntialiasing
-        )
-        paint_scenery(painter, lens, stage, AT_FIRST)
-        Action(painter, lens, stage, AT_FIRST | {"names"}).paint()
-        paint_scale(painter, lens)
-    return image
+class Camera:
+    """Frames the whole of the first world as it stands. `watched` is an agent's id."""
+
+    def __init__(
+        self,
+        simulation: Simulation,
+        watched: int | None,
+        shown: Collection[str],
+        side: int = LONGER_SIDE,
+        sharpness: int = SHARPNESS,
+    ) -> None:
+        if QApplication.instance() is None:  # Fonts and icons need one; it needs no display.
+            QApplication(["mindyard", "-platform", "offscreen"])
+        self.watched, self.shown, self.sharpness = watched, shown, sharpness
+        box = roomy(LiveStage(simulation).extent())
+        sides = (box[2] - box[0], box[3] - box[1])
+        inner = (side - 2 * _MARGIN) / max(sides)
+        width, height = (max(math.ceil(one * inner - 1e-6) + 2 * _MARGIN, 420) for one in sides)
+        self._size = width * sharpness, height * sharpness
+        self._lens = Lens.fitting(box, width, height, _MARGIN)
+        self._scenery: tuple[object, QImage] | None = None  # with the map that it shows
+
+    def shoot(self, simulation: Simulation) -> QImage:
+        stage = LiveStage(simulation, self.watched)
+        if self._scenery is None or self._scenery[0] is not stage.level:
+            image = QImage(*self._size, QImage.Format.Format_RGB32)
+            image.setDevicePixelRatio(self.sharpness)
+            with _smooth(image) as painter:
+                paint_scenery(painter, self._lens, stage, self.shown)
+            self._scenery = stage.level, image
+        image = self._scenery[1].copy()
+        with _smooth(image) as painter:
+            Action(painter, self._lens, stage, self.shown).paint()
+            paint_scale(painter, self._lens)
+        return image
 
 
-def save_picture(simulation: Simulation, path: Path | str, watched: int | None = None) -> None:
+def _smooth(image: QImage) -> QPainter:
+    painter = QPainter(image)
+    painter.setRenderHints(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.TextAntialiasing)
+    return painter
+
+
+def picture_of(
+    simulation: Simulation, watched: int | None = None, shown: Collection[str] = WITH_NAMES
+) -> QImage:
+    return Camera(simulation, watched, shown).shoot(simulation)
+
+
+def save_picture(
+    simulation: Simulation,
+    path: Path | str,
+    watched: int | None = None,
+    shown: Collection[str] = WITH_NAMES,
+) -> None:
     """The name's ending chooses the format. Raises ProjectError."""
-    path, image, encoded = Path(path), picture_of(simulation, watched), QBuffer()
+    path, image, encoded = Path(path), picture_of(simulation, watched, shown), QBuffer()
     writer = QImageWriter(encoded, path.suffix[1:].lower().encode() or b"png")
     if not writer.write(image):
         raise ProjectError(
             f"{path}: cannot write that kind of picture; end the name in .png or .jpg"
         )
-    try:
-        path.write_bytes(encoded.data().data())
-    except OSError as error:
-        raise ProjectError(f"{path}: cannot be written: {error.strerror}") from None
+    write_bytes(path, bytes(encoded.data().data()))

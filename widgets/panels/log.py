@@ -1,18 +1,18 @@
-"""What has happened lately in the run: transitions, choices, events and Log actions."""
+"""What has happened in the run: transitions, choices, events, damage and Log actions."""
 
-from collections import deque
-from itertools import takewhile
+from collections.abc import Iterable, Iterator
+from itertools import islice
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QTimer
+from PySide6.QtCore import QModelIndex, QTimer
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QLineEdit
+from PySide6.QtWidgets import QLineEdit, QWidget
 
+from ...engine.history.wording import clock, entry_words
 from ...engine.journal import Entry
-from ...model.charts import State
-from ...model.tree import enclosing
-from ...model.wording import label, name_of
+from ..controls import line
 from ..document import Document
+from ..fields.choice import Choice, ChoiceField
 from ..node_icons import severity_icon
 from ..playback import Playback
 from .places import Line, Places
@@ -20,65 +20,111 @@ from .places import Line, Places
 if TYPE_CHECKING:
     from ...engine.simulation import Simulation
 
-KEPT = 1000  # lines
+KEPT = 500  # lines, before the present and again after it
+SEARCHED = 20_000  # entries, likewise
 REFRESH_MS = 200
 MOST_NAMED = 3  # agents in one line
+_KINDS = {
+    "Every kind": (),
+    "Transitions": ("transition",),
+    "Choices": ("choice",),
+    "Events": ("event",),
+    "Damage": ("damage", "death"),
+    "Log actions": ("log",),
+    "Faults": ("fault",),
+}
 
 
 class LogPanel(Places):
-    """Follows the newest line, unless it has been scrolled away from the end."""
+    """Follows the present, unless it has been scrolled away from the end. A click goes there."""
 
     def __init__(self, document: Document, playback: Playback) -> None:
         empty = "Press Play. Transitions, choices, events and Log actions appear here."
         super().__init__(document, [80, 140], empty)
         self.playback = playback
-        self.filter = QLineEdit(placeholderText="Filter by agent or words", clearButtonEnabled=True)
-        self.filter.setFixedWidth(200)
-        self._all: deque[Line] = deque(maxlen=KEPT)
-        self._newest: Entry | None = None
+        self.filter = QLineEdit(placeholderText="Filter by name or words", clearButtonEnabled=True)
+        self.kind = ChoiceField([Choice(*pair) for pair in _KINDS.items()])
+        self.who = ChoiceField([Choice("Every agent", False), Choice("Watched agent", True)])
+        self.filters = QWidget(self)
+        line(self.who, self.kind, self.filter, owner=self.filters).setContentsMargins(4, 2, 4, 2)
+        self._shown: list[tuple[int, Entry]] = []
+        self._worded: dict[int, tuple[Entry, Line]] = {}  # by the entry's identity
+        self._project = document.project
         self._soon = QTimer(self, singleShot=True, interval=REFRESH_MS)
         self._soon.timeout.connect(self.refresh)
-        self.filter.textChanged.connect(self._show_matching)
+        for signal in (self.filter.textChanged, self.kind.committed, self.who.committed):
+            signal.connect(self.refresh)
         playback.advanced.connect(self._refresh_soon)
+        playback.watched_changed.connect(self._refresh_soon)
 
     def refresh(self) -> None:
-        simulation = self.playback.simulation
-        entries = simulation.journal.entries if simulation else deque()
-        fresh = list(takewhile(lambda entry: entry is not self._newest, reversed(entries)))
-        if len(fresh) == len(entries):  # Another run, or one that has been rewound.
-            self._all.clear()
-        elif not fresh:
-            return
-        self._newest = entries[-1] if entries else None
-        if simulation:
-            self._all.extend(_line(simulation, entry) for entry in reversed(fresh[:KEPT]))
-        self._show_matching()
+        timeline, bar, shown = self.playback.timeline, self.verticalScrollBar(), []
+        past = 0
+        if timeline:
+            simulation, log = timeline.simulation, timeline.chronicle.log
+            if simulation.project is not self._project or len(self._worded) > 3 * SEARCHED:
+                self._project, self._worded = simulation.project, {}
+            shown = list(self._matching(simulation, log.back_from(simulation.tick)))[::-1]
+            past = len(shown)
+            shown += self._matching(simulation, log.between(simulation.tick + 1, timeline.end))
+        following = bar.value() == bar.maximum()
+        if [id(entry) for _, entry in shown] != [id(entry) for _, entry in self._shown]:
+            self._shown = shown
+            self.show_lines([self._worded[id(entry)][1] for _, entry in shown])
+        current = self.currentIndex().row()
+        if timeline and timeline.in_the_past and past:
+            if current < 0 or shown[current][0] != timeline.simulation.tick:
+                self.setCurrentIndex(self.model().index(past - 1, 0))
+        elif following:
+            self.scrollToBottom()
 
     def showEvent(self, event: QShowEvent) -> None:
         self.refresh()
+
+    def updateGeometries(self) -> None:
+        super().updateGeometries()
+        if filters := getattr(self, "filters", None):
+            height = filters.sizeHint().height()
+            self.setViewportMargins(0, height, 0, 0)
+            filters.setGeometry(0, 0, self.viewport().width(), height)
 
     def _refresh_soon(self) -> None:
         if self.isVisible() and not self._soon.isActive():
             self._soon.start()
 
-    def _show_matching(self) -> None:
-        wanted, bar = self.filter.text().casefold().strip(), self.verticalScrollBar()
-        following = bar.value() == bar.maximum()
-        self.show_lines([line for line in self._all if wanted in " ".join(line.cells).casefold()])
-        if following:
-            self.scrollToBottom()
+    def _matching(
+        self, simulation: "Simulation", entries: Iterable[tuple[int, Entry]]
+    ) -> Iterator[tuple[int, Entry]]:
+        wanted, kinds = self.filter.text().casefold().strip(), self.kind.value()
+        watched = (simulation.arena.agents.id == self.playback.watched).nonzero()[0].tolist()
+        row = watched[0] if watched and self.who.value() else None
+
+        def matches(pair: tuple[int, Entry]) -> bool:
+            tick, entry = pair
+            if (kinds and entry.kind not in kinds) or (row is not None and row not in entry.rows):
+                return False
+            if id(entry) not in self._worded:
+                self._worded[id(entry)] = entry, _line(simulation, tick, entry)
+            return wanted in " ".join(self._worded[id(entry)][1].cells).casefold()
+
+        return islice(filter(matches, islice(entries, SEARCHED)), KEPT)
+
+    def _jump(self, index: QModelIndex) -> None:
+        (tick, entry), simulation = self._shown[index.row()], self.playback.simulation
+        self.playback.seek(tick)
+        super()._jump(index)
+        if simulation:
+            agents = simulation.arena.agents
+            ids = agents.id[entry.rows[entry.rows < agents.size]].tolist()
+            if ids and self.playback.watched not in ids:
+                self.playback.watch(ids[0])
 
 
-def _line(simulation: "Simulation", entry: Entry) -> Line:
-    project, text = simulation.project, entry.text
-    who = ", ".join(simulation.arena.agents.name[entry.rows[:MOST_NAMED]])
+def _line(simulation: "Simulation", tick: int, entry: Entry) -> Line:
+    names, rows = simulation.arena.agents.name, entry.rows.tolist()[:MOST_NAMED]
+    who = ", ".join(names[row] if row < len(names) else "A newcomer" for row in rows)
     if len(entry.rows) > MOST_NAMED:
         who = f"{len(entry.rows):,} agents"
-    if entry.kind == "transition" and (state := enclosing(project, entry.node, State)):
-        text = f"{label(project, state)}: {name_of(project, entry.node)}"
-    elif entry.kind == "choice":
-        text = f"Chose {name_of(project, entry.node)}"
-    elif entry.kind == "event":
-        text = f"Event {text}"
     picture = severity_icon("warning") if entry.kind == "fault" else None
-    return Line((f"{entry.time / 1e6:.2f} s", who, text), entry.node, picture)
+    words = entry_words(simulation.project, entry)
+    return Line((clock(tick, simulation.rate), who, words), entry.node, picture)

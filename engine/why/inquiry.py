@@ -1,0 +1,57 @@
+"""One agent at one moment of a recording, and the means to watch its past ticks again."""
+
+from collections.abc import Callable
+
+from ...model.wording import label
+from ..arena.arena import Arena
+from ..arrays import Ints
+from ..brain.decider import Decider, Verdict
+from ..brain.inspection import BrainView
+from ..brain.structure import Arrow, Place
+from ..brain.witness import Witness
+from ..clock import SECOND
+from ..history.timeline import Timeline
+from .reasons import Reason
+
+Account = Callable[[Arena, Decider, Verdict, int], list[Reason]]  # the last is a position
+
+
+class Inquiry:
+    def __init__(self, timeline: Timeline, view: BrainView) -> None:
+        self.timeline, self.view, self.row = timeline, view, view.row
+        self.simulation, self.memory = timeline.simulation, view.mind.memory
+        self.project, self.tick = self.simulation.project, self.simulation.tick
+        self.active = view.interpreter.active_places(view.row)
+
+    def tick_of(self, time: int) -> int:
+        """The first that is not before this time."""
+        return int(-(-int(time) * self.simulation.rate // SECOND))
+
+    def name(self, place: Place) -> str:
+        return "the chart" if place.is_root else label(self.project, place.state)
+
+    def title(self, arrow: Arrow) -> str:
+        return f"{self.name(arrow.source)}: {label(self.project, arrow.transition)}"
+
+    def last_think(self, decider: Decider) -> int | None:
+        """The tick."""
+        explanation = decider.explain(self.row)
+        return None if explanation is None else self.tick_of(explanation.time)
+
+    def at_think(self, decider: Decider, tick: int, account: Account) -> list[Reason] | None:
+        """What `account` says as the decider thinks on that tick; None if it does not."""
+        witness = _Thinking(decider.id, self.row, account)
+        self.timeline.show_again(tick, witness)
+        return witness.found
+
+
+class _Thinking(Witness):
+    def __init__(self, decider_id: str, row: int, account: Account) -> None:
+        self.decider_id, self.row, self.account = decider_id, row, account
+        self.found: list[Reason] | None = None
+
+    def decided(self, decider: Decider, rows: Ints, verdict: Verdict) -> None:
+        if decider.id == self.decider_id and self.row in rows:
+            arena = decider.mind.host
+            assert isinstance(arena, Arena)
+            self.found = self.account(arena, decider, verdict, rows.tolist().index(self.row))

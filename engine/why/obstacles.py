@@ -1,0 +1,252 @@
+"""Why not? What stood in the way of a state, a transition, a rule or an option."""
+
+from collections.abc import Iterator
+
+from ...model.charts import event_matches
+from ...model.wording import label, name_of
+from ..arena.arena import Arena
+from ..arrays import Ints
+from ..brain.decider import Decider, Verdict
+from ..brain.events import AGENDA
+from ..brain.interpreter import Departure, Interpreter
+from ..brain.program import Listeners
+from ..brain.structure import Arrow, Place
+from ..brain.witness import Witness
+from ..brain.workers import RUNNING
+from ..history.timeline import Timeline
+from .conditions import examine, remedies
+from .inquiry import Inquiry
+from .reasons import Reason, seconds
+from .thinks import why_not_chosen
+
+DEPTH = 4  # states that are followed back
+_NEVER = 10**9  # steps
+
+
+def why_not(timeline: Timeline, agent: int, node_id: str) -> list[Reason]:
+    """For the agent with this id, at the timeline's present tick."""
+    view = timeline.simulation.brain_of(agent)
+    if view is None:
+        return [Reason("At this moment it has no brain, or is not in the arena.")]
+    if view.halted:
+        return [Reason("Its chart has stopped.", tone="blocks")]
+    search, program = _Search(timeline, view), view.interpreter.program
+    # A sub-chart may be included in several places.
+    found = [search.state(p) for p in program.structure.places if p.state.id == node_id]
+    found += [search.transition(a) for a in program.edges if a.transition.id == node_id]
+    for decider in program.deciders:
+        if any(branch.node.id == node_id for branch in decider.branches.values()):
+            found.append(search.choice(decider, node_id))
+    return found or [Reason("That is not part of this agent's brain at this moment.")]
+
+
+class _Search(Inquiry):
+    _followed: tuple[Place, ...] = ()
+
+    def state(self, place: Place) -> Reason:
+        name = self.name(place)
+        if place in self.active:
+            tick = self.tick_of(self.memory[place.entered][self.row])
+            return Reason(f"It is in {name}", place.state.id, "holds", tick=tick)
+        reason = Reason(f"It is not in {name}", place.state.id, "blocks")
+        if place in self._followed or len(self._followed) >= DEPTH:
+            return reason
+        self._followed, followed = (*self._followed, place), self._followed
+        ways = sorted(self._ways_into(place), key=lambda way: self._distance(way[0], (place,)))
+        # What starts from where the agent is tells most; failing that, the nearest way does.
+        near = [way for way in ways if way[0] in self.active] or ways[:1]
+        for start, way in ways:
+            if (start, way) not in near:
+                reason.parts.append(self._far(start, way))
+            elif isinstance(way, Arrow):
+                reason.parts.append(self.transition(way))
+            else:
+                reason.parts.append(self.choice(*way) if way else self._inside(start, place))
+        self._followed = followed
+        if not ways:
+            reason.parts.append(Reason("No transition or choice leads to it.", tone="blocks"))
+        return reason
+
+    def choice(self, decider: Decider, node_id: str) -> Reason:
+        name, chosen = name_of(self.project, node_id), self.view.chosen(decider)
+        if decider.place not in self.active:
+            text = f"{name} is chosen only within {self.name(decider.place)}"
+            return Reason(text, node_id, "blocks", [self.state(decider.place)])
+        tick = self.last_think(decider)
+
+        def account(arena: Arena, again: Decider, verdict: Verdict, at: int) -> list[Reason]:
+            known = any(branch.node.id == node_id for branch in again.branches.values())
+            return why_not_chosen(arena, again, self.row, node_id) if known else []
+
+        parts = None if tick is None else self.at_think(decider, tick, account)
+        if chosen and chosen[0] == node_id:
+            return Reason(f"{name} is chosen", node_id, "holds", parts or [], tick)
+        if not parts:
+            return Reason(
+                f"{name} has not been thought about yet. Step on, and ask again.", node_id
+            )
+        return Reason(f"{name} was not chosen at the last think", node_id, "blocks", parts, tick)
+
+    def transition(self, arrow: Arrow) -> Reason:
+        transition, source = arrow.transition, arrow.source
+        reason = Reason(f"From {self.title(arrow)}", transition.id, "blocks")
+        if (fired := self.memory[arrow.fired][self.row]) >= 0 and self.tick_of(fired) == self.tick:
+            return Reason(f"{reason.text} has just fired", transition.id, "holds")
+        if source not in self.active:
+            left = self._last_left(source)
+            attempt = self._attempt(arrow, left) if left is not None else None
+            lost = attempt.parts if attempt and attempt.lost else []
+            reason.parts = [Reason("It lost", tone="blocks", parts=lost, tick=left)] if lost else []
+            reason.parts.append(self.state(source))
+        elif transition.trigger == "condition":
+            reason.parts = self._attempt(arrow, self.tick).parts or self._as_it_stands(arrow)
+        elif transition.trigger == "event":
+            reason.parts = self._event(arrow)
+        else:
+            reason.parts = self._signal(arrow)
+        return reason
+
+    def _event(self, arrow: Arrow) -> list[Reason]:
+        wanted, chronicle = arrow.transition.event, self.timeline.chronicle
+        marks = chronicle.marks[self.row].back_from(self.tick)
+        came = (
+            (t, m.text) for t, m in marks if m.kind == "event" and event_matches(wanted, m.text)
+        )
+        tick, name = next(came, (None, ""))
+        if tick is None:
+            since = " in what is kept of the run" if chronicle.since else ""
+            return [Reason(f"The event {wanted} has never come to it{since}", tone="blocks")]
+        if parts := self._attempt(arrow, tick).parts:
+            return [Reason(f"The event {name} last came", parts=parts, tick=tick)]
+        text = f"The event {name} last came when it was not in {self.name(arrow.source)}"
+        return [Reason(text, tone="blocks", tick=tick)]
+
+    def _signal(self, arrow: Arrow) -> list[Reason]:
+        program, source = self.view.interpreter.program, arrow.source
+        edge, worker = program.edges[arrow], program.behaviours[source].worker
+        for pending in self.memory[AGENDA][self.row]:
+            if (pending.signal_of, pending.event.name) == (source.id, edge.signal):
+                left = pending.due - self.view.mind.state.now
+                text = f"Its delay has {seconds(left)} to go" if left > 0 else "It is due next tick"
+                return [Reason(text, tone="blocks")]
+        if arrow.transition.trigger == "delay":
+            text = "Its delay has run out, and a delay is tried only once"
+        elif worker is None:
+            return [Reason("The state does nothing that could succeed or fail", tone="blocks")]
+        elif self.memory[worker.status][self.row] == RUNNING:
+            text = f"{label(self.project, worker.node)} is still running"
+            return [Reason(text, worker.node.id, "blocks")]
+        else:
+            text = f"{label(self.project, worker.node)} has ended without firing it"
+        now = self._as_it_stands(arrow)
+        return [
+            Reason(text, tone="blocks"),
+            *([Reason("As things stand", parts=now)] if now else []),
+        ]
+
+    def _as_it_stands(self, arrow: Arrow) -> list[Reason]:
+        view = self.timeline.visit(self.tick).brain_of(int(self.memory.id[self.row]))
+        edges = view.interpreter.program.edges.values() if view else ()
+        found = (examine(edge.guard, self.row)[1] for edge in edges if edge.arrow.id == arrow.id)
+        return next(found, [])
+
+    def _attempt(self, arrow: Arrow, tick: int) -> "_Attempt":
+        attempt = _Attempt(self, arrow.id)
+        self.timeline.show_again(tick, attempt)
+        return attempt
+
+    def _last_left(self, place: Place) -> int | None:
+        """The tick."""
+        inside = {p.state.id for p in place.structure.places if p is place or place.contains(p)}
+        lane, later = self.timeline.chronicle.lanes[self.row].get(self.view.brain.id), None
+        for tick, doing in lane.back_from(self.tick) if lane else ():
+            if inside.intersection(doing.nodes):
+                return later
+            later = tick
+        return None
+
+    def _ways_into(self, place: Place) -> Iterator[tuple[Place, "Way"]]:
+        """Each with the state that it starts from. A way of None is along with that state."""
+        program, parent = self.view.interpreter.program, place.parent
+        for arrow in program.edges:
+            leads = any(
+                place is one or place.contains(one) or self._recalls(one, place)
+                for one in arrow.targets
+            )
+            outside = arrow.source is not place and not place.contains(arrow.source)
+            if leads and outside and not arrow.source.state.is_history:
+                yield arrow.source, arrow
+        choices = {
+            (decider, branch.node.id): None
+            for decider in program.deciders
+            for branch in decider.branches.values()
+            if branch.arrow and branch.arrow.targets[0] is place
+        }
+        yield from ((decider.place, (decider, node_id)) for decider, node_id in choices)
+        if parent and parent not in self.active and not choices:
+            if parent.is_parallel or place in parent.initial or parent.state.start == "random":
+                yield parent, None
+
+    def _recalls(self, history: Place, place: Place) -> bool:
+        remembered = self.memory[history.remembered][self.row] if history.state.is_history else ()
+        return any(
+            one is place or place.contains(one) for one in place.structure.resolve(remembered)
+        )
+
+    def _distance(self, place: Place, avoiding: tuple[Place, ...]) -> int:
+        """How many steps it is from where the agent is."""
+        level, seen = {place}, {*avoiding, *self._followed}
+        for steps in range(DEPTH + 1):
+            if level.intersection(self.active):
+                return steps
+            level -= seen
+            seen |= level
+            level = {start for one in level for start, _ in self._ways_into(one)}
+        return _NEVER
+
+    def _inside(self, parent: Place, place: Place) -> Reason:
+        text = f"{self.name(place)} starts along with {self.name(parent)}"
+        return Reason(text, parent.state.id, "blocks", [self.state(parent)])
+
+    def _far(self, start: Place, way: "Way") -> Reason:
+        ending = f"{self.name(start)}, where it is not"
+        if isinstance(way, Arrow):
+            return Reason(f"There is also a way from {ending}", way.transition.id)
+        return Reason(f"There is also a way within {ending}", start.state.id)
+
+
+Way = Arrow | tuple[Decider, str] | None
+
+
+class _Attempt(Witness):
+    """The last time in a tick that one transition is tried for one agent."""
+
+    def __init__(self, inquiry: Inquiry, arrow_id: str) -> None:
+        self.inquiry, self.row, self.arrow_id = inquiry, inquiry.row, arrow_id
+        self.parts: list[Reason] = []
+        self.lost = self._ready = False
+
+    def weighing(self, chart: Interpreter, rows: Ints, listeners: Listeners) -> None:
+        self._ready = False
+        active = chart.active_places(self.row) if self.row in rows else []
+        for edge in (edge for place, edges in listeners if place in active for edge in edges):
+            if edge.arrow.id == self.arrow_id:
+                guard, self.lost = edge.guard, False
+                self._ready, self.parts = examine(guard, self.row)
+                if (
+                    guard.condition
+                    and guard.parts.sound
+                    and not guard.condition(rows[rows == self.row])
+                ):
+                    self.parts += remedies(self.row, "It would hold", guard.condition)
+
+    def taking(self, chart: Interpreter, rows: Ints, departure: Departure) -> None:
+        if self._ready and self.row in rows:
+            if any(arrow.id == self.arrow_id for arrow in departure.arrows):
+                self.parts.append(Reason("It fired then", tone="holds"))
+                return
+            self.lost = True
+            for arrow in departure.arrows:
+                how = "was drawn instead" if arrow.transition.weight.strip() else "comes first"
+                text = f"Outranked: {self.inquiry.title(arrow)} was ready too, and {how}"
+                self.parts.append(Reason(text, arrow.transition.id, "blocks"))

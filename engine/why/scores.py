@@ -1,0 +1,169 @@
+"""A utility decider's think: what won, and what would have made another option win."""
+
+from copy import copy
+from dataclasses import replace
+
+import numpy as np
+
+from ...model.base import Type
+from ...model.expressions.typed import spelling
+from ...model.wording import label, name_of
+from ...model.work import Option
+from ..arena.arena import Arena
+from ..brain.utility.decider import UtilityDecider
+from ..brain.utility.explanation import Line
+from ..brain.utility.inputs import Asking, Input
+from ..brain.values import NOBODY
+from ..table import key_of
+from .conditions import MOST_TRIED, NO_REMEDY, clauses
+from .reasons import Reason, figure, seconds
+from .remedies import remedy_by, remedy_by_weight, smallest
+from .terms import Term, inputs_of
+
+MOST_RIVALS = 4
+
+
+class Scores:
+    """Make it as the decider thinks: a remedy is confirmed by having it think again."""
+
+    def __init__(self, arena: Arena, decider: UtilityDecider, row: int) -> None:
+        self.arena, self.decider, self.row = arena, decider, row
+        self.lines = decider.preview(row).lines
+        self.winner = next((line for line in self.lines if line.chosen), None)
+        self._asking = {asking.option.id: asking for asking in decider.asking}
+
+    def why(self) -> list[Reason]:
+        best: dict[str, Line] = {}
+        for line in self.lines:
+            best.setdefault(line.option, line)
+        rivals = [line for line in best.values() if line is not self.winner][:MOST_RIVALS]
+        found = [Reason(self._summary(line), line.option) for line in rivals]
+        if self.winner is None:
+            return [Reason("No option scores above 0.", tone="blocks"), *found]
+        own = Reason(self._summary(self.winner), self.winner.option, "holds")
+        own.parts = self._factors(self.winner)
+        return [own, *found]
+
+    def why_not(self, option_id: str) -> list[Reason]:
+        asking, winner = self._asking[option_id], self.winner
+        option, name = asking.option, label(self.arena.project, asking.option)
+        line = next((line for line in self.lines if line.option == option_id), None)
+        if winner and winner.option == option_id:
+            return [Reason(f"It won: {self._summary(winner)}", option_id, "holds")]
+        if line is None:
+            return [Reason(f"{name} {_absence(asking)}.", option_id, "blocks")]
+        found = Reason(self._summary(line), option_id, "blocks", self._factors(line))
+        if line.standing == "condition false" and asking.condition:
+            found.parts = clauses(asking.condition.expression, self.row, line.target)
+        elif line.standing == "cooling down":
+            return [Reason(f"{name} is {self._cooling(option, line)}.", option_id, "blocks")]
+        beaten = [self._beaten(option, line, winner)] if winner and line.score else []
+        return [found, *beaten, *(self._remedies(line, f"{name} would win") or [NO_REMEDY])]
+
+    def _title(self, line: Line) -> str:
+        aimed = line.target != NOBODY and self._asking[line.option].targets
+        whom = f" ({self.arena.describe(line.target)})" if aimed else ""
+        return name_of(self.arena.project, line.option) + whom
+
+    def _summary(self, line: Line) -> str:
+        vetoes = (one.consideration for one in line.factors if one.factor == 0)
+        veto = next((name_of(self.arena.project, one) for one in vetoes), "a weight of 0")
+        words = {
+            "scored": f"scores {figure(line.score)}",
+            "could not win": f"scores at most {figure(line.score)}",
+            "vetoed": f"is vetoed by {veto}",
+            "condition false": "is left out by its condition",
+            "cooling down": "is cooling down",
+        }[line.standing]
+        chance = f", with a {line.chance:.0%} chance in the draw" if 0 < line.chance < 1 else ""
+        return f"{self._title(line)} {words}{chance}"
+
+    def _factors(self, line: Line) -> list[Reason]:
+        asking, found = self._asking[line.option], []
+        sources = dict(
+            zip((c.id for c in asking.option.considerations), asking.sources, strict=True)
+        )
+        for one in line.factors:
+            source, name = (
+                sources[one.consideration],
+                name_of(self.arena.project, one.consideration),
+            )
+            measured = f"{source.input.strip()} is {figure(one.raw)} {source.unit}".strip()
+            text = measured if name == source.input else f"{name}: {measured}"
+            tone = "plain" if one.factor else "blocks"
+            found.append(Reason(f"× {figure(one.factor, 2)}  {text}", one.consideration, tone))
+        for number, text in ((line.weight, "its weight"), (line.bonus, "momentum")):
+            if number != 1:
+                found.append(Reason(f"× {figure(number)}  {text}", line.option))
+        return found
+
+    def _beaten(self, option: Option, line: Line, winner: Line) -> Reason:
+        rival, title = self._asking[winner.option].option, self._title(winner)
+        if option.fallback and not rival.fallback:
+            text = f"It is a fallback, and {title} scores above 0"
+        elif rival.rank > option.rank:
+            text = f"Outranked: {title} has rank {rival.rank}, and this has {option.rank}"
+        elif winner.committed:
+            since = self.arena.now - self.decider.mind.memory[self.decider.chosen_at][self.row]
+            text = f"It is committed to {title} for {seconds(rival.commitment * 1e6 - since)} more"
+        elif line.chance:
+            text = f"It lost the draw: {self._summary(winner)}"
+        else:
+            text = f"Outscored: {self._summary(winner)}"
+        return Reason(text, winner.option, "blocks", self._factors(winner))
+
+    def _cooling(self, option: Option, line: Line) -> str:
+        key = key_of(self.decider.place.prefix + option.id)
+        waits = self.decider.mind.memory[self.decider.field("waits", ())][self.row]
+        until = max(end for one, whom, end in waits if one == key and whom in (None, line.target))
+        what = "cooling down" if option.cooldown else "sitting out after a failure"
+        return f"{what} for {seconds(until - self.arena.now)} more"
+
+    def _remedies(self, line: Line, outcome: str) -> list[Reason]:
+        rows, key = np.array([self.row]), key_of(self.decider.place.prefix + line.option)
+
+        def attempt(term: Term, span: tuple[float, float] | None) -> tuple[float, Reason] | None:
+            twin = _open_to(self.decider, term)
+            return remedy_by(term, lambda: twin.choose(rows).choice[0] == key, outcome, span)
+
+        def wins() -> bool:
+            return bool(self.decider.choose(rows).choice[0] == key)
+
+        terms = self._terms(self.winner) | self._terms(line) if self.winner else self._terms(line)
+        found = smallest(attempt(*pair) for pair in list(terms.values())[-MOST_TRIED:])
+        by_weight = remedy_by_weight(self.arena, self.row, line.option, wins, outcome)
+        return [*found, *filter(None, [by_weight])]
+
+    def _terms(self, line: Line) -> dict[object, tuple[Term, tuple[float, float] | None]]:
+        """With the range of the curve that each is the whole input of."""
+        asking, terms = self._asking[line.option], {}
+        spans = [(source.low, source.high) for source in asking.sources]
+        for asked, span in [(asking.condition, None), *zip(asking.inputs, spans, strict=True)]:
+            for tree in inputs_of(asked.expression.tree) if asked else ():
+                if asked and tree.type in (Type.NUMBER, Type.YES_NO):
+                    term = Term(asked.expression, tree, self.row, line.target)
+                    key: object = spelling(tree), line.target if term.aimed else None
+                    terms[key] = term, span if tree is asked.expression.tree else None
+        return terms
+
+
+def _absence(asking: Asking) -> str:
+    if asking.option.muted:
+        return "is muted"
+    if not asking.usable:
+        return "has an expression with an error: see Problems"
+    return f"has no target: {asking.option.targets.strip()} is empty"
+
+
+def _open_to(decider: UtilityDecider, term: Term) -> UtilityDecider:
+    """The same decider, with inputs that follow what is supposed of the term."""
+
+    def opened(one: Input) -> Input:
+        return replace(one, expression=term.open_in(one.expression))
+
+    twin = copy(decider)
+    twin.asking = [copy(asking) for asking in decider.asking]
+    for asking in twin.asking:
+        asking.inputs = [opened(one) for one in asking.inputs]
+        asking.condition = asking.condition and opened(asking.condition)
+    return twin

@@ -1,0 +1,82 @@
+"""The arena as an animated picture: GIF, WebP or PNG."""
+
+import io
+from collections.abc import Collection, Iterator
+from itertools import pairwise
+from pathlib import Path
+
+from PIL import Image
+from PySide6.QtGui import QImage
+
+from ...engine.simulation import Simulation
+from ...model.errors import ProjectError
+from ...model.text_files import write_bytes
+from .painting import AT_FIRST
+from .picture import Camera
+
+FORMATS = {".gif": "GIF", ".webp": "WEBP", ".png": "PNG"}
+FRAMES_A_SECOND = 15
+MOST_FRAMES = 900  # A longer stretch plays faster.
+SIDE = 720  # pixels
+_PALETTE_FRAMES = 8
+
+
+class Clip:
+    """Films the ticks from the simulation's present one to `last`: `note` each, and then `save`."""
+
+    def __init__(
+        self,
+        simulation: Simulation,
+        path: Path,
+        last: int,
+        watched: int | None = None,
+        shown: Collection[str] = AT_FIRST,
+        side: int = SIDE,
+    ) -> None:
+        check_clip_path(path)
+        self.path, self.first = path, simulation.tick
+        usual = max(round(simulation.rate / FRAMES_A_SECOND), 1)
+        self.stride = max(usual, -((self.first - last) // MOST_FRAMES))  # ticks
+        self.frame_ms = 1000 * usual / simulation.rate
+        self._camera = Camera(simulation, watched, shown, side, sharpness=1)
+        self._frames: list[bytes] = []  # as PNG, which takes a twentieth of the room
+        self.note(simulation)
+
+    def note(self, simulation: Simulation) -> None:
+        if (simulation.tick - self.first) % self.stride == 0:
+            image = self._camera.shoot(simulation).convertToFormat(QImage.Format.Format_RGB888)
+            size, pixels, packed = image.size().toTuple(), bytes(image.constBits()), io.BytesIO()
+            frame = Image.frombytes("RGB", size, pixels, "raw", "RGB", image.bytesPerLine())
+            frame.save(packed, "PNG", compress_level=1)
+            self._frames.append(packed.getvalue())
+
+    def save(self) -> None:
+        kind, encoded = FORMATS[self.path.suffix.lower()], io.BytesIO()
+        frames: Iterator[Image.Image] = map(_unpacked, self._frames)
+        if kind == "GIF":  # With one palette, only what moves is stored again.
+            palette = self._palette()
+            frames = (one.quantize(palette=palette, dither=Image.Dither.NONE) for one in frames)
+        first, *rest = frames
+        # A GIF counts in hundredths of a second; rounding the times keeps the speed true.
+        times = [10 * round(n * self.frame_ms / 10) for n in range(len(self._frames) + 1)]
+        durations = [after - before for before, after in pairwise(times)]
+        options = {"save_all": True, "loop": 0, "quality": 85, "method": 2}
+        first.save(encoded, kind, append_images=rest, duration=durations, **options)
+        write_bytes(self.path, encoded.getvalue())
+
+    def _palette(self) -> Image.Image:
+        step = max(len(self._frames) // _PALETTE_FRAMES, 1)
+        some = [_unpacked(packed) for packed in self._frames[::step]]
+        sheet = Image.new("RGB", (some[0].width, some[0].height * len(some)))
+        for number, frame in enumerate(some):
+            sheet.paste(frame, (0, number * frame.height))
+        return sheet.quantize(255, Image.Quantize.MAXCOVERAGE)
+
+
+def check_clip_path(path: Path) -> None:
+    if path.suffix.lower() not in FORMATS:
+        raise ProjectError(f"{path}: end a clip's name in .gif, .webp or .png")
+
+
+def _unpacked(packed: bytes) -> Image.Image:
+    return Image.open(io.BytesIO(packed))

@@ -1,0 +1,67 @@
+"""Reasons as rich text. Every word that comes from a project is escaped."""
+
+from collections.abc import Callable, Sequence
+from html import escape
+
+from ...engine.history.wording import clock
+from ...engine.why.reasons import Reason
+from ..theme import theme
+
+_INDENT = 11  # pixels
+_DEEPEST = 5  # Further in, a narrow panel would have no room for words.
+
+
+class Page:
+    """A link's address is `verb:number`, where the number is a position in `reasons`."""
+
+    def __init__(self, rate: int) -> None:
+        self.rate = rate
+        self.reasons: list[Reason] = []
+        self._html: list[str] = []
+
+    @property
+    def html(self) -> str:
+        return "".join(self._html)
+
+    def note(self, text: str) -> None:
+        self._html.append(f'<p style="color: {theme.colours.muted}">{escape(text)}</p>')
+
+    def section(self, title: str, reasons: Sequence[Reason]) -> None:
+        gap, colour = 16 if self._html else 0, theme.colours.muted
+        self._html.append(f'<p style="margin: {gap}px 0 0 0; color: {colour}">{escape(title)}</p>')
+        for reason in reasons:
+            self._add(reason, 0)
+
+    def _add(self, reason: Reason, depth: int) -> None:
+        colours, link = theme.colours, self._linker(reason)
+        sign, colour = {
+            "holds": ("✓", colours.nth(2)),
+            "blocks": ("✗", colours.error),
+            "remedy": ("→", colours.live),
+            "plain": ("·" if depth else "", colours.muted),
+        }[reason.tone]
+        ink = colours.live if reason.tone == "remedy" else colours.text
+        words = link("show", reason.text, ink) if reason.node else escape(reason.text)
+        words = words if depth else f"<b>{words}</b>"
+        if reason.tick is not None:
+            words += " " + link("go", f"at\u00a0{clock(reason.tick, self.rate)}", colours.accent)
+        if reason.remedy and reason.remedy.edit:
+            words += f" <b>{link('apply', 'Apply', colours.accent)}</b>"
+        self._html.append(
+            f'<table cellspacing="0" cellpadding="0" style="margin-top: {3 if depth else 7}px; '
+            f'margin-left: {min(depth, _DEEPEST) * _INDENT}px"><tr>'
+            + (f'<td width="14" style="color: {colour}">{sign}</td>' if sign else "")
+            + f"<td>{words}</td></tr></table>"
+        )
+        for part in reason.parts:
+            self._add(part, depth + 1)
+
+    def _linker(self, reason: Reason) -> Callable[[str, str, str], str]:
+        number = len(self.reasons)
+        self.reasons.append(reason)
+
+        def link(verb: str, text: str, colour: str) -> str:
+            style = f"color: {colour}; text-decoration: none"
+            return f'<a href="{verb}:{number}" style="{style}">{escape(text)}</a>'
+
+        return link
