@@ -66,3 +66,7 @@ LAYERS += [
     Layer("ranks", "Leaders and squad brains", "groups:paint_ranks", "agents", before_run=True),
     Layer("speech", "Speech bubbles", "bubbles:paint", depth="agents"),
 ]
+LAYERS += [
+    Layer("stuck", "Stuck agents", "forces:paint_stuck", depth="agents"),
+    Layer("forces", "Steering forces", "forces:paint_forces", depth="agents"),
+]

@@ -14,6 +14,7 @@ from ..theme import theme
 from .chat import ChatPanel
 from .log import LogPanel
 from .places import Line, Places
+from .profiler import ProfilerPanel
 
 
 class Reports(QTabWidget):
@@ -35,6 +36,8 @@ class Reports(QTabWidget):
         self.addTab(self.log, "Log")
         self.chat = ChatPanel(document, playback)
         self.addTab(self.chat, "Chat and groups")
+        self.profiler = ProfilerPanel(playback)
+        self.addTab(self.profiler, "Profiler")
         self.addTab(self.usages, "Usages")
         self.addTab(self.history, "History")
         document.problems_changed.connect(self._show_problems)
