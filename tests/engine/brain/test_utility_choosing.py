@@ -217,7 +217,7 @@ def test_a_world_in_a_batch_equals_its_seed_alone(selection):
 
 def test_dear_targets_are_sought_only_by_those_who_may_take_the_option():
     def outcome(measure):
-        targets = f"where({SPOTS}, {measure}(each) < 4)"
+        targets = f"where({SPOTS}, {measure}(each) < 40)"
         go = option("go", consider("x(target)", 0, 10), targets=targets, condition="luck > 0.5")
         simulation = started(
             project_with(go, variables={"luck": "random"}, waypoints=PLACES, agents=20)
