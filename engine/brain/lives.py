@@ -8,10 +8,21 @@ from . import live_edit
 from .brains import Brains
 from .events import withdraw
 from .interpreter import Interpreter
+from .witness import Witness
 
 
 def end_life(brains: Brains, rows: Ints) -> None:
     """The events in hand are handled and exit actions run. What they send lands at once."""
+    with (brains.mind.witness or Witness()).dying(rows):
+        _end(brains, rows)
+
+
+def start_life(brains: Brains, rows: Ints) -> None:
+    with (brains.mind.witness or Witness()).reviving(rows):
+        _start(brains, rows)
+
+
+def _end(brains: Brains, rows: Ints) -> None:
     state = brains.mind.state
     for interpreter, some in _by_brain(brains, rows):
         interpreter.advance(some[~state.memory.halted[some]])
@@ -26,7 +37,7 @@ def end_life(brains: Brains, rows: Ints) -> None:
     state.memory.paused[rows] = True
 
 
-def start_life(brains: Brains, rows: Ints) -> None:
+def _start(brains: Brains, rows: Ints) -> None:
     memory = brains.mind.memory
     memory.paused[rows] = memory.halted[rows] = False
     memory.clock[rows] = brains.mind.state.now
