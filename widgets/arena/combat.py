@@ -135,9 +135,9 @@ def _paint_shots(action: "Action", arena: "Arena") -> None:
 def paint_teams(action: "Action") -> list[Entry]:
     """A ring in the team's colour, and an arc that closes as a reload goes on."""
     arena, painter, rows = _arena(action), action.painter, _rows(action)
-    if not is_match(arena):
-        return []
     coloured = {team.name for team in arena.scenario.teams if team.colour}
+    if not (coloured or arena.combat.weapons):
+        return []
     waits = arena.agents[c.RELOADED_AT][rows] - arena.now
     wholes = np.maximum(arena.combat.specs["reload"][in_hand(arena, rows)], 1)
     painter.setBrush(NO_BRUSH)
@@ -158,7 +158,7 @@ def paint_score(action: "Action") -> list[Entry]:
     """Along the top, in the middle."""
     arena, painter = _arena(action), action.painter
     scenario = arena.scenario
-    if not (scenario.teams or scenario.score_limit or scenario.score):
+    if not (is_match(arena) and (scenario.teams or scenario.score_limit or scenario.score)):
         return []
     names, table = scores(arena)
     font = small_font(bold=True, pixels=12)

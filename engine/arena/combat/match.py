@@ -43,8 +43,10 @@ def winner(arena: "Arena", world: int) -> str | None:
 
 
 def is_match(arena: "Arena") -> bool:
-    scenario = arena.scenario
-    return bool(scenario.teams or scenario.score_limit or scenario.score or arena.combat.weapons)
+    """Whether anybody can score."""
+    scenario, combat = arena.scenario, arena.combat
+    can_kill = combat.vitals and (combat.weapons or combat.abilities)
+    return bool(scenario.score_limit or scenario.score.strip() or can_kill)
 
 
 def keep_final_scores(arena: "Arena", worlds: Ints) -> None:

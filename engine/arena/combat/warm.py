@@ -1,0 +1,26 @@
+"""A small fight that runs every kernel of combat once, so that numba caches them."""
+
+from ....model.archetypes import Archetype
+from ....model.brains import Brain
+from ....model.charts import State
+from ....model.combat import Weapon
+from ....model.project import Project
+from ....model.scenarios import Agent, Scenario
+from ....model.stats import Stat
+from ....model.work import Activity
+from ...simulation import Simulation
+
+
+def warm() -> None:
+    weapon = Weapon(damage=60, rate=10, reaction=0, spread=0)
+    brain = Brain(chart=State(work=Activity(activity="shoot")))
+    fighter = Archetype(brain=brain.id, weapons=(weapon.id,), sight_angle=360)
+    agents = tuple(Agent(archetype=fighter.id, position=(x, 0), team=str(x)) for x in (0, 2))
+    project = Project(
+        brains=(brain,),
+        archetypes=(fighter,),
+        stats=(Stat(name="health", vital=True),),
+        weapons=(weapon,),
+        scenarios=(Scenario(agents=agents),),
+    )
+    Simulation(project).step(10)
