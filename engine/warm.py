@@ -39,6 +39,12 @@ def _policies() -> None:
     value_iteration([[[0.0]]], [0.0])
 
 
+def _combat() -> None:
+    from .arena.combat.warm import warm
+
+    warm()
+
+
 def _influence() -> None:
     from .arena.influence.warm import warm
 
@@ -50,6 +56,7 @@ STEPS: dict[str, Callable[[], None]] = {
     "movement": lambda: _run(Activity(activity="wander")),
     "steering": lambda: _run(Activity(activity="flock")),
     "decisions": _utility,
+    "combat": _combat,
     "influence maps": _influence,
     "policies": _policies,
 }

@@ -7,6 +7,7 @@ from ...model.archetypes import Archetype, Body, body_of
 from ...model.base import Data, Node
 from ...model.brains import Parameter, Variable
 from ...model.charts import State, Transition, done_event
+from ...model.combat import Team
 from ...model.maps import Stop
 from ...model.planning.encounters import Lookahead, Move
 from ...model.project import Project
@@ -16,7 +17,7 @@ from ...model.wording import name_of, where
 from ..document import Document
 from ..fields.number import format_number
 
-WORD_FIELDS = ("event", "group", "team", "tag", "label")
+WORD_FIELDS = ("event", "group", "team", "tag", "spawn_tag", "label")
 
 
 def matters(project: Project, owner: Data, field: str) -> bool:
@@ -79,7 +80,9 @@ def known_words(document: Document, field: str) -> dict[str, str]:
     """The words that fields of this name already hold, each with a line about it."""
     project, words = document.project, dict[str, str]()
     for node, parent, _ in index(project).values():
-        text = getattr(node, field, "")
+        text = getattr(node, "tag" if field == "spawn_tag" else field, "")
+        if field == "team" and isinstance(node, Team):
+            text = node.name
         if field == "event" and isinstance(node, State) and isinstance(parent, State):
             if node.kind == "final":
                 words[done_event(parent)] = f"{parent.name} has reached a final state."
