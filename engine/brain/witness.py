@@ -1,5 +1,6 @@
 """A way to watch brains at work, for recording and explaining. A witness changes nothing."""
 
+from contextlib import AbstractContextManager, nullcontext
 from typing import TYPE_CHECKING, Any
 
 from ...model.base import Type
@@ -42,3 +43,11 @@ class Witness:
 
     def finishing(self, job: "Job", rows: Ints, succeeded: bool) -> None:
         """The host reports the result of an activity."""
+
+    def dying(self, rows: Ints) -> AbstractContextManager[None]:
+        """Is held while these agents' charts are stopped."""
+        return nullcontext()
+
+    def reviving(self, rows: Ints) -> AbstractContextManager[None]:
+        """Is held while these agents' charts are started again."""
+        return nullcontext()
