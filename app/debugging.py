@@ -40,6 +40,7 @@ class Debugging:
         self.document.replaced.connect(self._recall_breakpoints)
         self.playback.broke.connect(self._show_hit)
         self.playback.advanced.connect(self._follow_run)
+        window.file.replay_asked.connect(self.open_replay)
         self.playback.travel.unreproduced.connect(self._complain)
 
     def commands(self) -> Iterator["Command"]:

@@ -98,16 +98,16 @@ def _play(simulation: "Simulation", ticks: int, outputs: Outputs) -> float:
 
     outputs.begin(simulation, ticks)
     warm_up, times, reported = min(WARM_UP_TICKS, ticks // 2), 0.0, perf_counter()
-    with timing_compilation() as compiling:
-        while simulation.tick < ticks and not simulation.finished:
-            if (started := perf_counter()) - reported > SLOW_SECONDS:
-                reported = started
-                warn(f"{simulation.seconds:,.0f} of {ticks / simulation.rate:,.0f} s")
-            compiling.clear()
+    while simulation.tick < ticks and not simulation.finished:
+        if perf_counter() - reported > SLOW_SECONDS:
+            reported = perf_counter()
+            warn(f"{simulation.seconds:,.0f} of {ticks / simulation.rate:,.0f} s")
+        with timing_compilation() as compiling:
+            started = perf_counter()
             simulation.step()
-            if simulation.tick > warm_up:
-                times += perf_counter() - started - sum(compiling)
-            outputs.note(simulation)
+            taken = perf_counter() - started
+        times += taken - sum(compiling) if simulation.tick > warm_up else 0
+        outputs.note(simulation)
     return 1000 * times / max(simulation.tick - warm_up, 1)
 
 

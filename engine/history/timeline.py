@@ -88,7 +88,7 @@ class Timeline(Recorder):
             self.seek(self._whole_at)
 
     def visit(self, tick: int, seconds: float = math.inf) -> Simulation:
-        """A second simulation, the same for every visit: at this tick, or as near as time allows."""
+        """A second simulation, the same for each visit, at this tick if time allows."""
         deadline = perf_counter() + seconds
         tick, own = max(tick, self.start), self.simulation
         frame, visitor = self.keyframes.latest(tick), self._visitor

@@ -183,9 +183,10 @@ class _Search(Inquiry):
             if branch.arrow and branch.arrow.targets[0] is place
         }
         yield from ((decider.place, (decider, node_id)) for decider, node_id in choices)
-        if parent and parent not in self.active and not choices:
-            if parent.is_parallel or place in parent.initial or parent.state.start == "random":
-                yield parent, None
+        if parent is None or parent in self.active or choices:
+            return
+        if parent.is_parallel or place in parent.initial or parent.state.start == "random":
+            yield parent, None
 
     def _recalls(self, history: Place, place: Place) -> bool:
         remembered = self.memory[history.remembered][self.row] if history.state.is_history else ()

@@ -1,4 +1,4 @@
-"""Drawing the timeline. Whatever is narrower than a pixel is passed over, so length costs nothing."""
+"""Drawing the timeline. What is narrower than a pixel is passed over, so length costs nothing."""
 
 import math
 from bisect import bisect_left
