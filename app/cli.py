@@ -14,6 +14,7 @@ from .output import plain
 _COMMANDS = {
     "edit": ("edit", "Open the editor. The word itself may be left out."),
     "run": ("run", "Simulate without a window, and print a summary."),
+    "replay": ("replay", "Play a replay file, and say whether it is reproduced."),
     "check": ("check", "List a project's problems."),
     "test": ("test", "Run a project's behaviour checks over many seeds."),
     "playtest": ("playtest", "Play many seeds, and list what looks wrong."),

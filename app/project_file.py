@@ -20,6 +20,7 @@ Stamp = tuple[int, ...]  # differs whenever a file has been written
 
 
 class ProjectFile(QObject):
+    replay_asked = Signal(object)  # its path
     opened = Signal(bool)  # whether it is a copy of a sample
 
     def __init__(self, document: Document, settings: Settings, window: QWidget) -> None:
@@ -44,6 +45,9 @@ class ProjectFile(QObject):
     def open(self, path: Path | None = None) -> None:
         kinds = f"Mindyard projects (*{files.SUFFIX});;All files (*)"
         path = path or dialogs.file_to_open(self.window, "Open", self.folder, kinds)
+        if path and files.is_replay(path):
+            self.replay_asked.emit(path)
+            return
         if path is None or not self.may_discard():
             return
         try:

@@ -42,6 +42,24 @@ class Settings:
     def compiled(self, stamp: str) -> None:
         self._store.setValue("compiled", stamp)
 
+    @property
+    def recording_megabytes(self) -> int:
+        held = str(self._store.value("recording", ""))
+        return int(held) if held.isdecimal() else 256
+
+    @recording_megabytes.setter
+    def recording_megabytes(self, megabytes: int) -> None:
+        self._store.setValue("recording", megabytes)
+
+    def breakpoints(self, project_id: str) -> str:
+        return str(self._store.value(f"breakpoints/{project_id}", ""))
+
+    def keep_breakpoints(self, project_id: str, text: str) -> None:
+        if text:
+            self._store.setValue(f"breakpoints/{project_id}", text)
+        else:
+            self._store.remove(f"breakpoints/{project_id}")
+
     def layout(self, part: str) -> QByteArray:
         held = self._store.value(f"layout/{part}")
         return held if isinstance(held, QByteArray) else QByteArray()

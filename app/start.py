@@ -9,6 +9,7 @@ from pathlib import Path
 from PySide6.QtCore import QTimer, QtMsgType, qInstallMessageHandler
 from PySide6.QtWidgets import QApplication
 
+from ..engine.history.replay import Replay
 from ..model.project import Project
 from ..widgets.preparation import Compiler, engine_stamp
 from ..widgets.theme import DARK, LIGHT, theme
@@ -19,7 +20,7 @@ from .window import Window
 COLLECT_MS = 500
 
 
-def run_editor(opened: tuple[Project, Path] | None) -> int:
+def run_editor(opened: tuple[Project, Path] | None, replay: Replay | None = None) -> int:
     qInstallMessageHandler(_leave_without_aborting)
     application = QApplication(sys.argv[:1])
     qInstallMessageHandler(None)
@@ -32,6 +33,8 @@ def run_editor(opened: tuple[Project, Path] | None) -> int:
     window.show()
     if opened:
         window.file.adopt(*opened)
+    elif replay:
+        window.debugging.show_replay(replay)
     QTimer.singleShot(0, window, lambda: _compile_once(window.playback.compiler, window.settings))
     QTimer.singleShot(0, window, window.recovery.offer)
     return application.exec()

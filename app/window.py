@@ -14,6 +14,7 @@ from PySide6.QtWidgets import (
     QMessageBox,
     QSizePolicy,
     QStackedWidget,
+    QTabWidget,
     QToolBar,
     QToolButton,
     QWidget,
@@ -33,6 +34,7 @@ from ..widgets.plain import menu_text
 from ..widgets.playback import Playback
 from ..widgets.theme import DARK, LIGHT, icon, logo, theme
 from .actions import Actions
+from .debugging import Debugging
 from .editing import Editing
 from .exchange import Exchange
 from .guide.steps import first_project
@@ -42,7 +44,7 @@ from .settings import Settings
 from .workspace import Workspace
 
 MESSAGE_MS = 8000
-LAYOUT_VERSION = 1
+LAYOUT_VERSION = 2
 ROOMY = QSize(1600, 940)  # On a screen too small for this, the window starts maximised.
 Area = Qt.DockWidgetArea
 
@@ -65,6 +67,7 @@ class Window(QMainWindow):
         self.transport = Transport(document, playback)
         self.editing = Editing(document, self.workspace, self.tree, self.inspector)
         self.exchange = Exchange(self.file, self.workspace)
+        self.debugging = Debugging(self)
         self.has_project = False
         self._pages = QStackedWidget()
         self._pages.addWidget(self.welcome)
@@ -77,6 +80,7 @@ class Window(QMainWindow):
         ]
         self.panels: dict[str, QWidget] = {dock.windowTitle(): dock for dock in self.docks}
         self.panels |= {"Editor": self.workspace.editor_side, "Arena": self.workspace.arena}
+        self.why_dock = self._dock("Why?", self.debugging.why)
         self.commands = Actions(self)
         self._add_open_menus()
         self.toolbar = self._make_toolbar()
@@ -121,7 +125,7 @@ class Window(QMainWindow):
         for names in (("new", "open", "save"), ("undo", "redo")):
             bar.addActions([self.commands[name] for name in names])
             bar.addSeparator()
-        bar.addActions([self.commands[name] for name in ("play", "step", "reset")])
+        bar.addActions([self.commands[name] for name in ("play", "step back", "step", "reset")])
         bar.addWidget(self.transport)
         spring = QWidget()
         spring.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
@@ -206,11 +210,15 @@ class Window(QMainWindow):
         areas = (Area.LeftDockWidgetArea, Area.RightDockWidgetArea, Area.BottomDockWidgetArea)
         for dock, area in zip(self.docks, areas, strict=True):
             self.addDockWidget(area, dock)
+        self.setTabPosition(Area.RightDockWidgetArea, QTabWidget.TabPosition.North)
+        self.addDockWidget(Area.RightDockWidgetArea, self.why_dock)
+        self.tabifyDockWidget(self.docks[1], self.why_dock)
+        self.why_dock.hide()  # until it is asked for
         for panel in (*self.panels.values(), self.toolbar):
             panel.show()
         widths = [max(170, self.width() // 8), max(300, self.width() // 5)]
         self.resizeDocks(self.docks[:2], widths, Qt.Orientation.Horizontal)
-        self.resizeDocks(self.docks[2:], [self.height() // 7], Qt.Orientation.Vertical)
+        self.resizeDocks(self.docks[2:], [self.height() // 4], Qt.Orientation.Vertical)
         self.workspace.share_evenly()
 
     def switch_theme(self) -> None:
@@ -223,7 +231,7 @@ class Window(QMainWindow):
 
     def _show_welcome(self) -> None:
         self.has_project = False
-        for part in (*self.docks, self.toolbar):
+        for part in (*self.docks, self.why_dock, self.toolbar):
             part.hide()
         self.welcome.refresh(self.settings.recent)
         self._pages.setCurrentWidget(self.welcome)

@@ -17,11 +17,16 @@ from .tree import walk
 FORMAT = "mindyard"
 VERSION = 1
 SUFFIX = ".mindyard.json"
+REPLAY_SUFFIX = ".replay.json"
 SAMPLES = Path(__file__).parent.parent / "projects"
 
 
 def samples() -> dict[str, Path]:
     return {file.name.removesuffix(SUFFIX): file for file in sorted(SAMPLES.glob(f"*{SUFFIX}"))}
+
+
+def is_replay(path: Path) -> bool:
+    return path.name.lower().endswith(REPLAY_SUFFIX)
 
 
 def locate(project: str | os.PathLike[str]) -> Path:

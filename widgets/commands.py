@@ -29,6 +29,7 @@ from .document import Document
 from .fields.text import finish_typing
 
 MOST_LISTED = 8
+_DEBUG_ACTIONS = ("why not this?", "toggle breakpoint", "break on leaving", "run until this")
 _EDIT_ACTIONS = ("cut", "copy", "paste", "duplicate", "rename", "delete", "find usages")
 
 
@@ -39,6 +40,10 @@ def add_edit_actions(menu: QMenu, widget: QWidget) -> None:
         top = parent
     by_name: dict[str, QAction] = {action.objectName(): action for action in top.actions()}
     if not menu.isEmpty():
+        menu.addSeparator()
+    debugging = (by_name[name] for name in _DEBUG_ACTIONS if name in by_name)
+    if offered := [action for action in debugging if action.isEnabled()]:
+        menu.addActions(offered)
         menu.addSeparator()
     menu.addActions([by_name[name] for name in _EDIT_ACTIONS if name in by_name])
 

@@ -13,8 +13,13 @@ from .. import system
 @click.command()
 @click.argument("project", required=False)
 def command(project: str | None) -> None:
-    """Open the editor, on PROJECT (a file or a sample's name) or on the welcome page."""
+    """Open the editor, on PROJECT (a file, a replay or a sample's name) or on the welcome page."""
     path = files.locate(project) if project else None
+    replay = None
+    if path and files.is_replay(path):
+        from ...engine.history.replay import load_replay
+
+        path, replay = None, load_replay(path)
     opened = (files.load(path), path) if path else None
     platform = system.qt_platform()
     if not platform:
@@ -28,4 +33,4 @@ def command(project: str | None) -> None:
     gc.disable()  # The editor collects on a timer of its own, and imports go faster without.
     from ..start import run_editor
 
-    sys.exit(run_editor(opened))
+    sys.exit(run_editor(opened, replay))

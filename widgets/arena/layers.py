@@ -64,6 +64,7 @@ LAYERS += [
     Layer("groups", "Groups and orders", "groups:paint_ties"),
     Layer("tokens", "Attack tokens", "groups:paint_tokens"),
     Layer("ranks", "Leaders and squad brains", "groups:paint_ranks", "agents", before_run=True),
+    Layer("ghosts", "The future before an edit", "ghosts:paint", depth="agents"),
     Layer("speech", "Speech bubbles", "bubbles:paint", depth="agents"),
 ]
 LAYERS += [

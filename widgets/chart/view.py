@@ -17,6 +17,8 @@ from ..canvas import Canvas
 from ..document import Document
 from ..plain import tip
 from ..theme import theme
+from ..timeline.breaks import Breaks
+from ..timeline.chart_dots import draw_breaks
 from . import ink
 from .drawing import Drawing, Marks
 from .glow import Glow, draw_glow
@@ -45,6 +47,8 @@ class ChartView(Canvas):
         self._scroller.timeout.connect(self._scroll_on)
         self.setAccessibleName("Chart")
         self.sheet.changed.connect(self._follow_sheet)
+        self.breaks = Breaks.of(document)
+        self.breaks.changed.connect(self.redraw)
         theme.changed.connect(self.refresh)
         self.view_changed.connect(self.hold_still)
         document.selection_changed.connect(self.mark_selection)
@@ -151,6 +155,7 @@ class ChartView(Canvas):
         if sheet.carried:
             self._draw(painter, sheet.diagram.only(sheet.carried))
         draw_glow(painter, sheet, self.glow, self.area, self.zoom)
+        draw_breaks(painter, sheet, self.breaks, self.zoom)
 
     def _draw(self, painter: QPainter, diagram: Diagram) -> None:
         drawing = Drawing(painter, theme.colours, self.zoom, self.marks)

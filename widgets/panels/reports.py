@@ -6,7 +6,6 @@ from PySide6.QtWidgets import QTabWidget, QUndoView, QWidget
 from ...model.base import Node
 from ...model.renaming import usages
 from ...model.wording import counted, label, where
-from ..controls import line
 from ..document import Document
 from ..node_icons import node_icon, severity_icon
 from ..playback import Playback
@@ -27,11 +26,6 @@ class Reports(QTabWidget):
         self.history = QUndoView(document.undo_stack, emptyLabel="As it was opened")
         self.history.setProperty("role", "roomy")
         self.history.setMinimumHeight(40)
-        corner = QWidget()
-        line(self.log.filter, owner=corner).setContentsMargins(0, 1, 4, 0)
-        corner.setFixedSize(corner.sizeHint())
-        self.setCornerWidget(corner)
-        self.currentChanged.connect(self._show_filter)
         self.addTab(self.problems, "Problems")
         self.addTab(self.log, "Log")
         self.chat = ChatPanel(document, playback)
@@ -53,9 +47,6 @@ class Reports(QTabWidget):
         self.usages.show_lines([Line((where(project, u.id),), u.id, node_icon(u)) for u in users])
         self.document.message.emit(f"“{label(project, node)}”: {counted(len(users), 'usage')}.")
         self.setCurrentWidget(self.usages)
-
-    def _show_filter(self) -> None:
-        self.log.filter.setVisible(self.currentWidget() is self.log)
 
     def _forget_usages(self) -> None:
         self.usages.empty = "Select something, and choose Edit › Find Usages."
