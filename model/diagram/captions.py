@@ -92,7 +92,7 @@ def doing(project: Project, work: Node, catalogue: Catalogue) -> str:
     if not (isinstance(work, Activity) and (kind := catalogue.activities.get(work.activity))):
         return label(project, work)
     for param in kind.params[:1]:
-        if text := work.arguments.get(param.name, "").strip() or param.default:
+        if text := work.arguments.get(param.name, "").strip() or (param.default or "").strip('"'):
             return f"{kind.label}: {text} {param.unit}".strip()
     return kind.label
 
