@@ -15,7 +15,7 @@ NUMBER, YES_NO, TEXT, POINT, ENTITY, SET = Type
 _MOST_SPACING = 1e4  # metres
 
 
-@activity(Param("who", ENTITY, "Whom to invite.", "nearest(allies - group)"), lanes=("voice",))
+@activity(Param("who", ENTITY, "Whom to invite.", "nearest(allies - group)"))
 def invite(task: Task) -> None:
     """Invite someone into the group, and succeed at once. Fails if they are in it, or gone."""
     sent = membership.invite(task.arena, task.rows, task["who"])
