@@ -12,6 +12,7 @@ from ..model.brains import Brain
 from ..model.errors import ProjectError
 from ..model.formats.detection import MAP_SUFFIXES, is_chart, is_project
 from ..model.maps import Map
+from ..model.project import Project
 from ..model.tree import enclosing
 from ..widgets import dialogs
 from .project_file import ProjectFile
@@ -22,12 +23,15 @@ MOST_LISTED = 12
 
 class Export(NamedTuple):
     title: str
-    of: type[Map] | type[Brain]
+    of: type[Map] | type[Brain] | type[Project]
     suffix: str
     format: str  # as `mindyard export` calls it
 
 
 EXPORTS = (
+    Export("Brains as Lua", Project, ".lua", "lua"),
+    Export("Brains as JSON", Project, ".json", "json"),
+    Export("Traces for a Port", Project, ".jsonl", "trace"),
     Export("Map as GeoJSON", Map, ".geojson", "geojson"),
     Export("Map as SVG", Map, ".svg", "svg"),
     Export("Chart as SCXML", Brain, ".scxml", "scxml"),
@@ -62,6 +66,8 @@ class Exchange:
     def source(self, export: Export) -> Named | None:
         """The map or the brain that is open, or else the project's only one."""
         project = self.document.project
+        if export.of is Project:
+            return project if project.brains else None
         held: Sequence[Named] = project.maps if export.of is Map else project.brains
         opened: Named | None = enclosing(project, self.workspace.subject, export.of)
         return opened or (held[0] if len(held) == 1 else None)
@@ -75,8 +81,16 @@ class Exchange:
         path = node and dialogs.file_to_save(self.window, export.title, suggested, export.suffix)
         if not path:
             return
+        if self.document.path and path.resolve() == self.document.path.resolve():
+            dialogs.tell(self.window, f"{path.name} was not written.", "It is the project itself.")
+            return
         missing: list[str] = []
         try:
+            if isinstance(node, Project):
+                from .lua_export import BrainExport
+
+                BrainExport(project, export.format, path, self.window).show()
+                return
             if isinstance(node, Map):
                 write_map(project, node, export.format, path)
             elif isinstance(node, Brain):
@@ -87,6 +101,11 @@ class Exchange:
             return
         caveat = f". Other tools will not run its {', '.join(missing)}." if missing else ""
         self.document.message.emit(f"Exported {path}{caveat}")
+
+    def show_plugins(self) -> None:
+        from .plugin_dialog import PluginDialog
+
+        PluginDialog(self.document, self.file.folder, self.window).open()
 
     def _add(self, path: Path) -> None:
         if not self.workspace.isVisible():

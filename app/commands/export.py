@@ -1,5 +1,6 @@
-"""`mindyard export`: write a map or a chart in another format."""
+"""`mindyard export`: write a map, a chart or the brains in another format."""
 
+import math
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -20,6 +21,8 @@ from ..output import json_option, print_json, say, warn
 
 _MAP_FORMATS = ("geojson", "svg")
 _CHART_FORMATS = ("scxml", "mermaid", "svg", "png")
+_BRAIN_FORMATS = ("lua", "json", "trace")
+_FORMATS = list(dict.fromkeys(_BRAIN_FORMATS + _CHART_FORMATS + _MAP_FORMATS))
 
 
 @click.command()
@@ -28,8 +31,9 @@ _CHART_FORMATS = ("scxml", "mermaid", "svg", "png")
     "--to",
     "format",
     required=True,
-    type=click.Choice(list(dict.fromkeys(_CHART_FORMATS + _MAP_FORMATS)), case_sensitive=False),
-    help="svg draws a map or, with --brain, a chart.",
+    type=click.Choice(_FORMATS, case_sensitive=False),
+    help="lua and json hold all the brains, and trace holds runs for a port to test itself on. "
+    "svg draws a map or, with --brain, a chart.",
 )
 @click.option(
     "-o", "--output", required=True, type=click.Path(path_type=Path), help="The file to write."
@@ -39,7 +43,22 @@ _CHART_FORMATS = ("scxml", "mermaid", "svg", "png")
     "--brain", "brain_name", default="", metavar="NAME", help="Which brain; else the first."
 )
 @click.option(
-    "--verify", is_flag=True, help="Read SCXML or GeoJSON back, and check that it is whole."
+    "--verify",
+    is_flag=True,
+    help="Check that Lua decides as the arena does, or that SCXML or GeoJSON reads back whole.",
+)
+@click.option(
+    "--existing", is_flag=True, help="Verify the Lua file that is there, and write nothing."
+)
+@click.option("--scenario", metavar="NAME", help="Verify or trace this one; else all of them.")
+@click.option(
+    "--seeds", type=click.IntRange(1, 10_000), metavar="N", help="Runs of each scenario; else 1."
+)
+@click.option(
+    "--seconds",
+    type=click.FloatRange(0, 1e6),
+    metavar="S",
+    help="The length of each run; else 60, or less with many agents.",
 )
 @json_option
 def command(
@@ -49,19 +68,51 @@ def command(
     map_name: str,
     brain_name: str,
     verify: bool,
+    existing: bool,
+    scenario: str | None,
+    seeds: int | None,
+    seconds: float | None,
     as_json: bool,
 ) -> None:
-    """Write a map or a chart of PROJECT, a file or a sample's name, in another format."""
+    """Write the brains, a map or a chart of PROJECT, a file or a sample's name, in another format."""
     path = files.locate(source)
     project = files.load(path)
+    if output.resolve() == path.resolve():
+        raise ProjectError(f"{output}: is the project itself; choose another file to write")
+    if (verify and format not in ("lua", "scxml", "geojson")) or (existing and format != "lua"):
+        raise click.UsageError("--verify works with lua, scxml and geojson; --existing with lua.")
+    plays = format == "trace" or (format == "lua" and (verify or existing))
+    if not plays and (scenario, seeds, seconds) != (None, None, None):
+        raise click.UsageError(
+            "--scenario, --seeds and --seconds are for traces and Lua's --verify."
+        )
+    if seconds is not None and math.isnan(seconds):
+        raise click.BadParameter("nan is not a length of time.", param_hint="'--seconds'")
+    if format in _BRAIN_FORMATS:
+        if map_name or brain_name:
+            raise click.UsageError("This writes all the brains, so --map and --brain do not apply.")
+        from .export_brains import Runs, export_brains
+
+        wishes = {"verify": verify or existing, "write": not existing, "as_json": as_json}
+        export_brains(project, format, output, Runs(scenario, seeds or 1, seconds), **wishes)
+    else:
+        _export_part(project, path, format, output, (map_name, brain_name), verify, as_json)
+
+
+def _export_part(
+    project: Project,
+    path: Path,
+    format: str,
+    output: Path,
+    names: tuple[str, str],
+    verify: bool,
+    as_json: bool,
+) -> None:
+    map_name, brain_name = names
     of_map = format in _MAP_FORMATS and not (format == "svg" and (brain_name or not project.maps))
     noun, wanted = ("map", map_name) if of_map else ("brain", brain_name)
     if (brain_name and of_map) or (map_name and not of_map):
         raise click.UsageError(f"This writes a {noun}, so only --{noun} can say which.")
-    if verify and format not in ("scxml", "geojson"):
-        raise click.UsageError("--verify works with scxml and geojson, which can be read back.")
-    if output.resolve() == path.resolve():
-        raise ProjectError(f"{output}: is the project itself; choose another file to write")
     parts: Sequence[Map | Brain] = project.maps if of_map else project.brains
     part = named(parts, wanted, noun, path)
     if isinstance(part, Map):

@@ -29,6 +29,14 @@ class Plugin:
     declarations: tuple[Function | ActivityKind, ...] = ()
     fault: str = ""  # why it was not loaded
 
+    @property
+    def summary(self) -> str:
+        added = (
+            f"the {'function' if isinstance(one, Function) else 'activity'} {one.name}"
+            for one in self.declarations
+        )
+        return f"Adds {', '.join(added) or 'nothing'}."
+
 
 _lock = threading.RLock()
 _found: tuple[Plugin, ...] | None = None  # by searching

@@ -1,0 +1,108 @@
+"""The part of `mindyard export` that writes all the brains: as Lua, as JSON, or as traces."""
+
+import json
+import sys
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from time import monotonic
+from typing import Any
+
+from ...engine.shipping.description import describe
+from ...engine.shipping.lua_text import lua_module
+from ...model.errors import ProjectError
+from ...model.project import Project
+from ...model.text_files import SIZE_LIMIT, read_text, write_text
+from ...model.wording import counted
+from ..output import print_json, say, warn
+
+MOST_LISTED = 8
+_PROGRESS_SECONDS = 2.0
+
+
+@dataclass(frozen=True)
+class Runs:
+    """Which arena runs to record."""
+
+    scenario: str | None = None
+    seeds: int = 1
+    seconds: float | None = None
+
+    def of(self, project: Project) -> list[Iterator[dict[str, Any]]]:
+        from ...engine.shipping.verifying import runs_of  # numba
+
+        return runs_of(project, self.scenario, self.seeds, self.seconds)
+
+
+def export_brains(
+    project: Project,
+    format: str,
+    output: Path,
+    runs: Runs,
+    *,
+    verify: bool,
+    write: bool,
+    as_json: bool,
+) -> None:
+    data = describe(project)
+    if verify:  # Whatever is wrong with the request is said before a file is replaced.
+        from ...engine.shipping.lua_runtime import available
+
+        available(), runs.of(project)
+    if format == "trace":
+        write_text(output, _lines(project, runs))
+    elif write:
+        text = lua_module(data) if format == "lua" else json.dumps(data, indent=1) + "\n"
+        write_text(output, text)
+    what = "traces" if format == "trace" else counted(len(project.brains), "brain")
+    report: dict[str, Any] = {"file": str(output), "format": format, "verified": False}
+    report |= {part: [one["name"] for one in data.get(part, ())] for part in _PARTS}
+    if write:
+        (warn if as_json else say)(f"Wrote {what} to {output}.")
+    if verify:
+        report |= _verified(project, output, runs, as_json)
+    if as_json:
+        print_json(report)
+    if verify and not report["verified"]:
+        raise SystemExit(1)
+
+
+_PARTS = ("brains", "inputs", "activities")
+
+
+def _lines(project: Project, runs: Runs) -> str:
+    lines, size = [], 0
+    for call in (call for run in runs.of(project) for call in run):
+        lines.append(json.dumps(call, separators=(",", ":")) + "\n")
+        if (size := size + len(lines[-1])) > SIZE_LIMIT:
+            raise ProjectError(
+                f"the traces would be over {SIZE_LIMIT // 2**20} MB; "
+                "choose a --scenario, or fewer --seconds or --seeds"
+            )
+    return "".join(lines)
+
+
+def _verified(project: Project, output: Path, wanted: Runs, as_json: bool) -> dict[str, Any]:
+    from ...engine.shipping.verifying import verify
+
+    runs, shown = wanted.of(project), monotonic()
+
+    def progress(run: int, seconds: float) -> None:
+        nonlocal shown
+        if monotonic() - shown > _PROGRESS_SECONDS:
+            shown = monotonic()
+            warn(f"Verifying run {run + 1} of {len(runs)}, at {seconds:.0f} s")
+            sys.stderr.flush()
+
+    proof = verify(project, read_text(output), runs, progress=progress)
+    untried = [] if proof.difference else proof.untried(project)
+    if not as_json:
+        say(str(proof))
+        if untried:
+            more = f", and {len(untried) - MOST_LISTED} more" if untried[MOST_LISTED:] else ""
+            say(f"No run entered {'; '.join(untried[:MOST_LISTED])}{more}.")
+    counts = {
+        name: getattr(proof, name) for name in ("runs", "decisions", "choices", "transitions")
+    }
+    verdict = {"verified": not proof.difference, "difference": proof.difference or None}
+    return verdict | {"luas": proof.luas, **counts, "not_entered": untried}

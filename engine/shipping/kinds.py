@@ -1,0 +1,59 @@
+"""Kinds of agent: what a game names when it adds one."""
+
+from typing import NamedTuple
+
+from ...model.archetypes import Override, body_of
+from ...model.brains import Brain, Parameter
+from ...model.curves import Curve
+from ...model.personalities import spelled_out
+from ...model.project import Project
+from ...model.scenarios import Agent, SpawnGroup
+from ...model.tree import find
+from ...model.tunables import value_at
+from ..table import key_of
+from .expressions import Data, tidy
+from .work import curve
+
+
+class Kind(NamedTuple):
+    id: str
+    name: str  # "" where it can only be asked for by its id
+    brain: str
+    team: str
+    overrides: tuple[Override, ...] = ()
+
+
+def kinds_of(project: Project) -> list[Kind]:
+    """Archetypes, bare brains, and placed agents with overrides. The first of a name has it."""
+
+    def kind(node_id: str, name: str, archetype: str, more: tuple[Override, ...] = ()) -> Kind:
+        body = body_of(project.archetypes, archetype)
+        brain = body.brain if find(project, body.brain, Brain) else ""
+        return Kind(node_id, name, brain, body.team, (*body.overrides, *more))
+
+    placed: list[Agent | SpawnGroup] = []
+    for scenario in project.scenarios:
+        placed += [one for one in (*scenario.agents, *scenario.groups) if one.overrides]
+    return [
+        *(kind(one.id, one.name, one.id) for one in project.archetypes),
+        *(Kind(one.id, one.name, one.id, one.name) for one in project.brains),
+        *(kind(one.id, one.name, one.archetype, one.overrides) for one in placed),
+    ]
+
+
+def described(project: Project, kind: Kind) -> Data:
+    numbers, curves, values = {}, {}, {}
+    for one in spelled_out(kind.overrides):
+        try:
+            own = value_at(project, one.path)
+        except KeyError:
+            continue
+        if isinstance(own, float) and isinstance(one.value, float):
+            varies = {"spread": one.spread, "key": key_of(one.path)} if one.spread else {}
+            numbers[one.path] = {"value": one.value, **varies}
+        elif isinstance(own, Curve) and isinstance(one.value, Curve):
+            curves[one.path] = curve(one.value)
+        elif type(own) is type(one.value) and find(project, one.path.split(".")[0], Parameter):
+            values[one.path] = one.value
+    head = tidy(id=kind.id, name=kind.name, brain=kind.brain)
+    return {**head, "team": kind.team, **tidy(numbers=numbers, curves=curves, values=values)}

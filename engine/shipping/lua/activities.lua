@@ -1,0 +1,36 @@
+-- A running activity, as the game holds it: `agent`, `name`, `id`, `running`, and these methods.
+local V = values
+local Activity = {}
+
+-- Its value now, which may differ from one tick to the next.
+function Activity:argument(name)
+  if not self._job.arguments[name] then
+    error(("%s has no argument called %s"):format(self.name, tostring(name)), 2)
+  end
+  if not self.running then error(("this %s has stopped"):format(self.name), 2) end
+  return self._job:argument(self._agent, name)
+end
+
+function Activity:arguments()
+  local all = {}
+  for _, given in ipairs(self._job.node.arguments or {}) do
+    all[given.name] = self:argument(given.name)
+  end
+  return all
+end
+
+function Activity:elapsed()
+  return (self._agent.world.now - self._began) / V.SECOND
+end
+
+-- Report success, or failure with false. It does nothing to an activity that has stopped.
+function Activity:finish(succeeded)
+  if self.running then self._agent.world:_finish(self._agent, self._job, succeeded ~= false) end
+end
+
+return function(agent, job)
+  local activity = { agent = agent.id, name = job.node.activity, id = job.id, running = true }
+  activity._agent, activity._job, activity._began = agent, job, job:of(agent).began
+  agent.handles[job] = setmetatable(activity, { __index = Activity })
+  return activity
+end

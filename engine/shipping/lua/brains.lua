@@ -1,0 +1,284 @@
+-- What the game calls.
+local V, A, C, M, link_chart, new_activity = values, actions, casting, mail, chart, activities
+local with_own_inputs = inputs
+local Brains = {}
+Brains.__index = Brains
+
+local function fail(message, ...)
+  error("brains: " .. message:format(...), 0)
+end
+
+local function agent_of(self, id)
+  return self.by_id[id] or fail("there is no agent %s", tostring(id))
+end
+
+-- Inputs and `watch` may read the brains, but a change in the middle of a step would corrupt them.
+local function exclusively(method)
+  return function(self, ...)
+    if self.busy then fail("an input or `watch` must not change the brains") end
+    self.busy = true
+    local ok, problem = pcall(method, self, ...)
+    self.busy = false
+    if not ok then error(problem, 0) end
+  end
+end
+
+local function by_id(a, b) return a.id < b.id end
+
+-- Everything that can be wrong is found before anything changes.
+local function role(self, name, options)
+  local kind = self.kinds[name or ""] or fail("there is no archetype or brain %s", tostring(name))
+  local brain, missing, parameters = self.charts[kind.brain or ""], {}, {}
+  brain = brain and brain.brain or {}
+  for _, input in ipairs(brain.inputs or {}) do
+    if not self.inputs[input] then missing[#missing + 1] = input end
+  end
+  if missing[1] then fail("%s needs the inputs %s", brain.name, table.concat(missing, ", ")) end
+  for key, value in pairs(options.parameters or {}) do
+    for _, one in ipairs(brain.parameters or {}) do
+      if one.slot == key then parameters[key] = V.take(one.type, value, key) end
+    end
+    if parameters[key] == nil then fail("%s has no parameter %s", tostring(name), tostring(key)) end
+  end
+  return kind, options.team and V.take("text", options.team, "a team"), parameters
+end
+
+Brains.add = exclusively(function(self, id, kind, options)
+  if type(id) ~= "number" or id % 1 ~= 0 or id < 0 or id >= 2 ^ 48 then
+    fail("an agent's id is a whole number from 0 to 2^48, not %s", tostring(id))
+  end
+  if self.by_id[id] then fail("there is already an agent %s", tostring(id)) end
+  local found, team, parameters = role(self, kind, options or {})
+  local agent, at = C.new_agent(self, math.floor(id)), #self.agents
+  while at > 0 and self.agents[at].id > id do at = at - 1 end
+  table.insert(self.agents, at + 1, agent)
+  self.by_id[id] = agent
+  C.cast(agent, found, team, parameters)
+end)
+
+-- Their last events are handled and their exit actions run; what they send lands at once.
+Brains.kill = exclusively(function(self, ...)
+  local dying = {}
+  for at, id in ipairs({ ... }) do dying[at] = agent_of(self, id) end
+  table.sort(dying, by_id)
+  for _, agent in ipairs(dying) do
+    if agent.brain and not agent.halted then self.charts[agent.brain]:advance(agent, self.now) end
+    C.leave_chart(agent)
+  end
+  M.deliver(dying)
+  for _, agent in ipairs(dying) do agent.paused = true end
+end)
+
+Brains.revive = exclusively(function(self, id)
+  C.leave_chart(agent_of(self, id))
+  C.start_chart(agent_of(self, id))
+end)
+
+Brains.remove = exclusively(function(self, id)
+  C.leave_chart(agent_of(self, id))
+  for at, agent in ipairs(self.agents) do
+    if agent.id == id then table.remove(self.agents, at) break end
+  end
+  self.by_id[id] = nil
+end)
+
+Brains.pause = exclusively(function(self, id, paused)
+  agent_of(self, id).paused = paused ~= false
+end)
+
+Brains.send = exclusively(function(self, id, name, carried)
+  local event = A.event(V.take("text", name, "an event's name"))
+  local types = { number = "number", point = "point", text = "text", subject = "entity", sender = "entity" }
+  for field, value in pairs(carried or {}) do
+    event[field] = V.take(types[field] or fail("an event carries no %s", tostring(field)), value, field)
+  end
+  M.tell(agent_of(self, id), event)
+end)
+
+Brains.wake = exclusively(function(self, id)
+  local agent = agent_of(self, id)
+  agent.woken = agent.woken or M.is_awake(agent)
+end)
+
+-- The rest of a microsecond is carried over, so that steps of 1/30 keep the arena's very clock.
+Brains.advance = exclusively(function(self, seconds)
+  if type(seconds) ~= "number" or not (seconds >= 0 and seconds <= 1e6) then
+    fail("a step is from 0 to a million seconds, not %s", tostring(seconds))
+  end
+  local exact = self.carry + seconds * V.SECOND
+  local whole = V.floor(exact + 0.001)
+  self.tick, self.now, self.carry = self.tick + 1, self.now + whole, exact - whole
+  for _, stat in ipairs(self.drift and self.data.stats or {}) do
+    local path = stat.id .. ".rate"
+    for _, agent in ipairs(self.agents) do
+      local rate = A.tuned(agent, path, stat.rate or 0)
+      if rate ~= 0 and not agent.paused then
+        A.set_stat(agent, stat, agent.stats[stat.name] + rate * seconds)
+      end
+    end
+  end
+end)
+
+Brains.think = exclusively(function(self)
+  M.deliver(self.agents)
+  for _, agent in ipairs(self.agents) do
+    if M.is_awake(agent) then self.charts[agent.brain]:advance(agent, self.now) end
+  end
+  for _, agent in ipairs(self.agents) do
+    if M.is_awake(agent) then
+      for _, decider in ipairs(self.charts[agent.brain].deciders) do
+        if decider:is_due(agent) then decider:think(agent) end
+      end
+      agent.woken = false
+    end
+  end
+end)
+
+local end_waits = exclusively(function(self)
+  for _, agent in ipairs(self.agents) do
+    for _, job in ipairs(M.is_awake(agent) and self.charts[agent.brain].jobs or {}) do
+      if job.node.activity == "wait" and job:runs(agent) then
+        local elapsed = self.now - job:of(agent).began
+        if elapsed >= V.microseconds(job:argument(agent, "seconds")) then job:finish(agent, true) end
+      end
+    end
+  end
+end)
+
+function Brains:step(seconds)
+  self:advance(seconds or 1 / 30)
+  self:think()
+  end_waits(self)
+  return self:changes()
+end
+
+-- The activities that have started and those that have stopped, since this was last asked.
+function Brains:changes()
+  local started, stopped = {}, self.stopped
+  for _, activity in ipairs(self.started) do
+    activity._told = true
+    if activity.running then started[#started + 1] = activity end
+  end
+  self.started, self.stopped = {}, {}
+  return started, stopped
+end
+
+function Brains:_started(agent, job)
+  V.note(agent, "start", job.node.activity, job.id)
+  if agent.handles[job] then self:_retire(agent.handles[job]) end
+  table.insert(self.started, new_activity(agent, job))
+end
+
+function Brains:_stopped(agent, job)
+  V.note(agent, "stop", job.node.activity, job.id)
+  self:_retire(agent.handles[job])
+  agent.handles[job] = nil
+end
+
+function Brains:_retire(activity)
+  activity.running = false
+  if activity._told then table.insert(self.stopped, activity) end
+end
+
+Brains._finish = exclusively(function(_, agent, job, succeeded) job:finish(agent, succeeded) end)
+
+function Brains:activities(id)
+  local found = {}
+  for _, agent in ipairs(id and { agent_of(self, id) } or self.agents) do
+    for _, job in ipairs(agent.brain and self.charts[agent.brain].jobs or {}) do
+      found[#found + 1] = agent.handles[job]
+    end
+  end
+  return found
+end
+
+function Brains:states(id)
+  local agent, names = agent_of(self, id), {}
+  for _, state in ipairs(agent.brain and self.charts[agent.brain]:active(agent) or {}) do
+    if not state.node.root then names[#names + 1] = state.name end
+  end
+  return names
+end
+
+function Brains:halted(id)
+  return agent_of(self, id).halted == true
+end
+
+function Brains:seconds()
+  return self.now / V.SECOND
+end
+
+-- A brain's own names hide the stats.
+local function named(self, agent, name)
+  local brain = agent.brain and self.charts[agent.brain].brain or {}
+  for _, list in ipairs({ brain.variables or {}, brain.parameters or {} }) do
+    for _, one in ipairs(list) do
+      if one.name == name then return one end
+    end
+  end
+  return self.stats[name] and { scope = "stat", slot = name, type = "number" }
+    or fail("agent %s has no variable, parameter or stat %s", tostring(agent.id), tostring(name))
+end
+
+function Brains:get(id, name)
+  local agent = agent_of(self, id)
+  local found = named(self, agent, name)
+  local holder = ({ stat = agent.stats, team = self.teams[agent.team] })[found.scope or ""]
+  return V.give(found.type, (holder or agent.variables)[found.slot])
+end
+
+Brains.set = exclusively(function(self, id, name, value)
+  local agent = agent_of(self, id)
+  local found = named(self, agent, name)
+  if not found.scope then fail("%s is a parameter; give it to add", name) end
+  A.assign(agent, found, V.take(found.type, value, name))
+end)
+
+local SAVED = { "seed", "tick", "now", "carry", "teams", "agents" }
+
+function Brains:save()
+  local saved = { shape = self.data.shape }
+  for _, field in ipairs(SAVED) do saved[field] = V.copy(self[field]) end
+  return saved
+end
+
+Brains.restore = exclusively(function(self, saved)
+  if type(saved) ~= "table" or saved.shape ~= self.data.shape or not saved.agents then
+    fail("this was not saved by brains with the same states, work and variables")
+  end
+  for _, activity in ipairs(self:activities()) do activity.running = false end
+  for _, field in ipairs(SAVED) do self[field] = V.copy(saved[field]) end
+  self.by_id, self.started, self.stopped = {}, {}, {}
+  table.sort(self.agents, by_id)
+  for _, agent in ipairs(self.agents) do
+    self.by_id[agent.id], agent.id = C.attach(self, agent), math.floor(agent.id)
+    for _, job in ipairs(agent.brain and self.charts[agent.brain].jobs or {}) do
+      if job:runs(agent) then new_activity(agent, job)._told = true end
+    end
+  end
+end)
+
+return function(data)
+  local charts, kinds, stats, declared = {}, {}, {}, {}
+  for _, brain in ipairs(data.brains or {}) do charts[brain.id] = link_chart(brain) end
+  for _, kind in ipairs(data.kinds or {}) do kinds[kind.id] = kind end
+  for _, kind in ipairs(data.kinds or {}) do
+    if kind.name then kinds[kind.name] = kinds[kind.name] or kind end
+  end
+  for _, stat in ipairs(data.stats or {}) do stats[stat.name] = stat end
+  for _, input in ipairs(data.inputs or {}) do declared[input.name] = input end
+
+  local module = { data = data, NOBODY = -1, FAR = V.FAR }
+  function module.new(options)
+    options = options or {}
+    local self = setmetatable({
+      data = data, charts = charts, kinds = kinds, stats = stats, declared = declared,
+      seed = math.floor(options.seed or 0) % 2 ^ 52, watch = options.watch,
+      drift = options.drift ~= false, tick = 0, now = 0.0, carry = 0.0,
+      agents = {}, by_id = {}, teams = {}, started = {}, stopped = {},
+    }, Brains)
+    self.inputs = with_own_inputs(self, options.inputs or {})
+    return self
+  end
+  return module
+end

@@ -1,0 +1,92 @@
+-- Giving an agent its brain, its settings and its stats.
+local V, A = values, actions
+local C = {}
+
+-- What is worked out again after a restore lies in the metatable, so that saving skips it.
+function C.attach(world, agent)
+  return setmetatable(agent, { __index = { world = world, curves = {}, handles = {} } })
+end
+
+function C.new_agent(world, id)
+  return C.attach(world, {
+    id = id, clock = world.now, steps = 0, event = A.event(""), agenda = {}, raised = {},
+    outbox = {}, active = {}, entered = {}, remembered = {}, true_since = {}, work = {},
+    variables = {}, stats = {}, tuned = {},
+  })
+end
+
+local function tune(agent, kind)
+  for path, number in pairs(kind.numbers or {}) do
+    local spread = number.spread and number.spread * (2 * V.draw(agent, number.key, 0, 0) - 1)
+    agent.tuned[path] = (spread and number.value + spread or number.value) * 1.0
+  end
+end
+
+local function start_stats(agent, stats)
+  for _, stat in ipairs(stats) do
+    local value = A.tuned(agent, stat.id .. ".start", stat.start)
+    if stat.spread then value = value + stat.spread * (2 * V.draw(agent, stat.key) - 1) end
+    A.set_stat(agent, stat, value)
+  end
+end
+
+local function set_parameters(agent, brain, kind, given)
+  for _, parameter in ipairs(brain.parameters or {}) do
+    local path, value = parameter.id .. ".value", parameter.value
+    if parameter.type == "number" then value = V.limited(A.tuned(agent, path, value * 1.0)) end
+    if kind.values and kind.values[path] ~= nil then value = kind.values[path] end
+    if given[parameter.slot] ~= nil then value = given[parameter.slot] end
+    if parameter.passed then value = V.BLANK[parameter.type] end -- until its state is entered
+    agent.variables[parameter.slot] = value
+  end
+end
+
+-- The first of a team to have a variable sets its start.
+local function start_variables(agent, chart)
+  local team = agent.world.teams[agent.team]
+  for _, setting in ipairs(chart.settings) do
+    local node = setting.node
+    if node.scope == "agent" then agent.variables[node.slot] = V.BLANK[node.type] end
+  end
+  for _, setting in ipairs(chart.settings) do
+    local node, value = setting.node, V.BLANK[setting.node.type]
+    if setting.initial then value = setting.initial(agent) end
+    if node.scope == "agent" then
+      agent.variables[node.slot] = value
+    elseif team[node.slot] == nil then
+      team[node.slot] = value
+    end
+  end
+end
+
+function C.start_chart(agent)
+  local chart = agent.world.charts[agent.brain or ""]
+  agent.paused, agent.halted, agent.fault, agent.clock = false, false, nil, agent.world.now
+  if chart then
+    chart:enter(agent, { { targets = { chart.root }, domain = chart.top } })
+    chart:settle(agent)
+  end
+end
+
+-- Leave every state, innermost first, and forget the events that are waiting.
+function C.leave_chart(agent)
+  local chart = agent.world.charts[agent.brain or ""]
+  local active = chart and chart:active(agent) or {}
+  for at = #active, 1, -1 do active[at]:leave(agent) end
+  agent.agenda = {}
+end
+
+function C.cast(agent, kind, team, parameters)
+  local world, chart = agent.world, agent.world.charts[kind.brain or ""]
+  agent.kind, agent.brain, agent.team = kind.id, kind.brain, team or kind.team
+  world.teams[agent.team] = world.teams[agent.team] or {}
+  tune(agent, kind)
+  start_stats(agent, world.data.stats or {})
+  if chart then
+    set_parameters(agent, chart.brain, kind, parameters)
+    start_variables(agent, chart)
+  end
+  C.start_chart(agent)
+end
+
+return C

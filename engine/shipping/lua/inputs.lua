@@ -1,0 +1,28 @@
+-- The inputs that the game supplies, and those that the brains can answer themselves.
+local V, A = values, actions
+
+-- The brains hold the stats, so they can answer for each other unless the game would rather.
+return function(self, given)
+  local function of(name, id)
+    local other, stat = self.by_id[id], self.stats[name]
+    if other and stat then return other, stat end
+  end
+  local own = {}
+  function own.stat(_, name, id)
+    local other = of(name, id)
+    return other and other.stats[name]
+  end
+  function own.need(_, name, id)
+    local other, stat = of(name, id)
+    if not other or stat.better == "neither" then return 0 end
+    local span = math.max(A.highest(other, stat) - stat.low, 1e-12)
+    local level = V.clamp((other.stats[name] - stat.low) / span, 0, 1)
+    return stat.better == "high" and 1 - level or level
+  end
+  local function position(agent, entity)
+    return V.point_of_spot(entity) or given.position(agent, entity)
+  end
+  return setmetatable({}, { __index = function(_, name)
+    return name == "position" and given.position and position or given[name] or own[name]
+  end })
+end

@@ -1,0 +1,228 @@
+-- What a state does: an activity, a sequence, or a decider among them.
+-- A worker is compiled once. What it knows of each agent is in agent.work[worker.id].
+local V, A, compile = values, actions, expressions
+local W = { KINDS = {} }
+
+local function class(base)
+  local methods = setmetatable({}, base)
+  methods.__index = methods
+  return methods
+end
+
+-- `place` has the chart, the state, and the id of the decider above, if any.
+function W.new(node, place, report)
+  local kind = W.KINDS[node.kind]
+  local worker = setmetatable({ node = node, id = node.id, report = report }, kind)
+  worker.chart, worker.state, worker.outer = place.chart, place.state, place.outer
+  table.insert(place.chart.workers, worker)
+  worker:link()
+  return worker
+end
+
+local Worker = class()
+
+function Worker:of(agent)
+  local own = agent.work[self.id]
+  if not own then
+    own = {}
+    agent.work[self.id] = own
+  end
+  return own
+end
+
+function Worker:runs(agent)
+  local own = agent.work[self.id]
+  return own ~= nil and own.running == true
+end
+
+function Worker:stop(agent)
+  if self:runs(agent) then
+    self:cancel(agent)
+    self:of(agent).running = false
+  end
+end
+
+function Worker:finish(agent, succeeded)
+  self:stop(agent)
+  self.report(agent, succeeded)
+end
+
+local Job = class(Worker)
+W.KINDS.activity = Job
+
+function Job:link()
+  self.arguments = {}
+  for _, given in ipairs(self.node.arguments or {}) do
+    self.arguments[given.name] = { type = given.type, of = compile(given.value) }
+  end
+  table.insert(self.chart.jobs, self)
+end
+
+function Job:start(agent)
+  local own = self:of(agent)
+  own.running, own.began, own.moment = true, agent.clock, V.moment(agent)
+  agent.world:_started(agent, self)
+end
+
+function Job:cancel(agent)
+  agent.world:_stopped(agent, self)
+end
+
+-- Its value now. Any `random` in it keeps the number that it drew at the start.
+function Job:argument(agent, name)
+  local argument = self.arguments[name]
+  return V.give(argument.type, argument.of(agent, nil, self:of(agent).moment))
+end
+
+local Sequence = class(Worker)
+W.KINDS.sequence = Sequence
+
+function Sequence:link()
+  local function step_ended(agent, succeeded)
+    local own = self:of(agent)
+    own.step = succeeded and own.step + 1 or 1
+    if succeeded then self:go_on(agent) else self:finish(agent, false) end
+  end
+  self.jobs = {}
+  for at, step in ipairs(self.node.steps or {}) do self.jobs[at] = W.new(step, self, step_ended) end
+end
+
+function Sequence:start(agent)
+  local own = self:of(agent)
+  own.running = true
+  if not (self.node.resume and self.jobs[own.step or 1]) or not own.step then own.step = 1 end
+  self:go_on(agent)
+end
+
+function Sequence:go_on(agent)
+  local job = self.jobs[self:of(agent).step]
+  if job then job:start(agent) else self:finish(agent, true) end
+end
+
+function Sequence:cancel(agent)
+  for _, job in ipairs(self.jobs) do job:stop(agent) end
+end
+
+-- A kind of decider adds `link_choices`, and `choose`, which gives a branch or nil, a target,
+-- and whether an unchanged choice should start over.
+local Decider = class(Worker)
+Decider.decides = true
+
+function W.decider(kind)
+  W.KINDS[kind] = class(Decider)
+  return W.KINDS[kind]
+end
+
+function Decider:link()
+  self.branches, self.period = {}, V.microseconds(self.node.period)
+  table.insert(self.chart.deciders, self)
+  self:link_choices()
+end
+
+function Decider:add_branch(node, name)
+  local branch = { node = node, key = node.key, name = name or "" }
+  branch.actions, branch.has_actions = A.compile(node.actions), node.actions ~= nil
+  if node.enter then
+    branch.child, self.picks_states = self.chart.by_id[node.enter], true
+  elseif node.work then
+    branch.worker = W.new(node.work, { chart = self.chart, state = self.state }, function(a, ok)
+      self:choice_ended(a, ok)
+    end)
+  end
+  self.branches[node.key] = branch
+  return branch
+end
+
+function Decider:chosen(agent)
+  return self.branches[self:of(agent).choice or 0]
+end
+
+-- The target for a choice with none of its own: that of the decider above, if any.
+function Decider:outer_target(agent)
+  local above = self.outer and agent.work[self.outer]
+  return above and above.target or V.NOBODY
+end
+
+function Decider:deliberate(agent)
+  local branch, target, again = self:choose(agent)
+  self:of(agent).next_think = V.next_turn(agent.world.now, self.period, agent.id)
+  local aim = V.give("entity", branch and target or V.NOBODY)
+  V.note(agent, "choice", branch and branch.name or "", branch and branch.key or 0, aim, self.id)
+  return branch, target, again
+end
+
+function Decider:adopt(agent, branch, target)
+  local own = self:of(agent)
+  own.choice, own.target, own.chosen_at = branch.key, target, agent.world.now
+end
+
+-- The child to enter along with the deciding state, before either's actions.
+function Decider:pick_state(agent)
+  local branch, target = self:deliberate(agent)
+  if branch and branch.child then self:adopt(agent, branch, target) end
+  return { branch and branch.child }
+end
+
+function Decider:start(agent)
+  local own, branch = self:of(agent), self:chosen(agent)
+  own.running = true
+  if branch then branch.actions(agent) else own.next_think = 0 end
+end
+
+-- `succeeded` is nil for a choice that is dropped. The target stays, for exit actions.
+function Decider:drop(agent, succeeded)
+  local branch = self:chosen(agent)
+  if branch then
+    if branch.worker then branch.worker:stop(agent) end
+    self:ended(agent, branch, succeeded)
+  end
+  self:of(agent).choice = nil
+end
+
+function Decider:ended() end
+
+function Decider:cancel(agent)
+  self:drop(agent)
+end
+
+function Decider:choice_ended(agent, succeeded)
+  self:drop(agent, succeeded)
+  self:of(agent).next_think = 0
+  if succeeded then self.report(agent, true) end
+end
+
+function Decider:child_ended(agent, child, succeeded)
+  local branch = self:chosen(agent)
+  if branch and branch.child == child then self:choice_ended(agent, succeeded) end
+end
+
+function Decider:switch(agent, branch, target)
+  local child = branch and branch.child
+  if child then self.chart:leave_inside(agent, self.state) end -- They still see their own target.
+  self:drop(agent)
+  if not branch then return end
+  self:adopt(agent, branch, target)
+  branch.actions(agent)
+  if child then
+    self.chart:enter(agent, { { targets = { child }, domain = self.state } })
+  elseif branch.worker then
+    branch.worker:start(agent)
+  end
+  if child or branch.has_actions then self.chart:settle(agent) end
+end
+
+function Decider:is_due(agent)
+  return self:runs(agent) and (agent.woken or self:of(agent).next_think <= agent.world.now)
+end
+
+function Decider:think(agent)
+  local branch, target, again = self:deliberate(agent)
+  local differs = again or branch ~= self:chosen(agent)
+  if branch and not differs then -- A transition may have left the chosen child.
+    differs = target ~= self:of(agent).target or (branch.child and not agent.active[branch.child.id])
+  end
+  if differs then self:switch(agent, branch, target) end
+  if not branch then self.report(agent, false) end
+end
+
+return W
