@@ -10,13 +10,14 @@ import numpy as np
 from ..model.project import Project
 from .arena import population
 from .arena.arena import Arena
+from .arena.combat.player import Fight, fight
 from .arena.doors import set_door
 from .arena.find_paths import replan
 from .arena.groups.membership import invite
 from .arena.groups.speech import Channel, type_line
 from .arena.hearing import make_noises
 from .arena.move import free_from_walls
-from .arena.player import interact, possess, start_afresh
+from .arena.player import interact, played_rows, possess, start_afresh
 from .arena.state import DOOR_STATES
 from .arena.vectors import DEGREE
 from .arrays import Ints
@@ -127,6 +128,7 @@ Play = (
     | Drive
     | WalkTo
     | Interact
+    | Fight
     | MakeNoise
     | MoveAgent
     | Spawn
@@ -140,14 +142,14 @@ Input = Edit | Play
 def played_by_hand(arena: Arena) -> int | None:
     """The id of the first world's agent that a player, and not a recording, has possessed."""
     agents = arena.agents
-    ids = agents.id[agents.possessed & arena.live & (agents.world == 0)]
+    ids = agents.id[played_rows(arena) & (agents.world == 0)]
     return int(ids[0]) if len(ids) and arena.worlds[TAKEN_OVER][0] else None
 
 
 def carry_out(arena: Arena, play: Play) -> None:
     agents, (worlds,) = arena.agents, (~arena.worlds.finished).nonzero()
     rows: Ints = np.flatnonzero(arena.live & (agents.id == getattr(play, "agent", NOBODY)))
-    played = agents.possessed & arena.live
+    played = played_rows(arena)
     match play:
         case SendEvent():
             for row in rows.tolist():
@@ -165,8 +167,10 @@ def carry_out(arena: Arena, play: Play) -> None:
             possess(arena, rows)
             arena.worlds[TAKEN_OVER][worlds] |= play.by_hand
         case Interact():
-            for row in np.flatnonzero(played).tolist():
+            for row in np.flatnonzero(played & arena.live).tolist():
                 interact(arena, row)
+        case Fight():
+            fight(arena, play)
         case Drive():
             agents.drive[played] = play.direction
             agents.drive_aim[played] = FAR if play.aim is None else play.aim * DEGREE

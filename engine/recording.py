@@ -9,6 +9,7 @@ import numpy as np
 
 from ..model.scenarios import Cue
 from .arena.arena import Arena
+from .arena.combat.player import DEEDS, Fight
 from .arena.groups.speech import CHANNELS
 from .arena.state import DOOR_STATES
 from .brain.events import Event
@@ -65,6 +66,8 @@ def _told(play: Input) -> tuple[str, tuple[float, float], float, str] | None:
             return "drive" if aim is None else "drive and aim", direction, aim or 0, ""
         case WalkTo(point):
             return "walk to", point, 0, ""
+        case Fight(deed, point, ability):
+            return deed, point, ability, ""
         case Interact():
             return "interact", here, 0, ""
         case MakeNoise(point, loudness):
@@ -102,6 +105,7 @@ def play_of(arena: Arena, cue: Cue) -> Play | None:
     plays: dict[str, Play] = {
         "possess": Possess(agent, by_hand=False),
         "interact": Interact(),
+        **{deed: Fight(deed, (x, y), int(amount)) for deed in DEEDS},
         "drive": Drive((x, y)),
         "drive and aim": Drive((x, y), amount),
         "walk to": WalkTo((x, y)),

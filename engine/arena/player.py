@@ -6,9 +6,10 @@ import numpy as np
 import shapely
 
 from ...model.geometry import polygon_of
-from ..arrays import Ints
+from ..arrays import Bools, Ints
 from ..brain.values import FAR, is_known
 from ..table import boxed
+from .combat.columns import PLAYER_FIRES
 from .inventory import hand_over, put_down, room_of
 from .state import CLOSED, LOCKED, NO_PLAN, OPEN, READY, carried_field
 from .task import walk
@@ -21,10 +22,17 @@ REACH = 0.9  # metres from a played agent's body to what it can lay hands on
 _CARROT = 1e3  # metres ahead of a driven agent, so that it never brakes
 
 
+def played_rows(arena: "Arena") -> Bools:
+    """A player keeps an agent that has died, to have it again when it respawns."""
+    played: Bools = arena.agents.possessed & ~arena.worlds.finished[arena.agents.world]
+    return played
+
+
 def possess(arena: "Arena", rows: Ints) -> None:
     """Take these agents, and let go of any others."""
     agents = arena.agents
-    changing = agents.possessed & arena.live
+    changing = played_rows(arena)
+    agents[PLAYER_FIRES][changing] = False
     agents.possessed[changing] = False
     agents.possessed[rows] = changing[rows] = True
     start_afresh(arena, np.flatnonzero(changing))

@@ -16,7 +16,7 @@ from ..playback import Playback
 
 SNEAK = 0.4  # of the top speed
 LOUDNESSES = {"Quiet": 5.0, "Loud": 10.0, "Very loud": 20.0}  # metres
-_AIM_STEP = 5  # degrees; finer would only swell a recording
+_AIM_STEP = 5  # degrees, unless it is armed; finer would only swell a recording
 _KEY = Qt.Key
 _WAYS: dict[int, Point] = {
     key: way
@@ -41,6 +41,7 @@ class Player(QObject):
         self.agent: int | None = None  # the id of the one that is possessed by hand
         self.pointer: Point | None = None
         self.aims = False  # at the pointer
+        self.armed = False  # Then it always aims, and to the degree.
         self._held: set[int] = set()
         self._sent: tuple[Point, float | None] = ((0, 0), None)
         self._wanted = ""  # the placed agent to possess as soon as there is a run
@@ -154,10 +155,11 @@ class Player(QObject):
     def _aim(self) -> float | None:
         simulation = self.playback.simulation
         row = simulation.row_of(self.agent) if simulation and self.agent is not None else None
-        if not (simulation and self.aims and self.pointer) or row is None:
+        if not (simulation and (self.aims or self.armed) and self.pointer) or row is None:
             return None
         x, y = self.pointer - simulation.arena.agents.position[row]
-        return float(round(math.degrees(math.atan2(y, x)) / _AIM_STEP) * _AIM_STEP)
+        step = 1 if self.armed else _AIM_STEP
+        return float(round(math.degrees(math.atan2(y, x)) / step) * step)
 
     def _steer(self) -> None:
         if self.agent is not None:
@@ -183,7 +185,7 @@ class Player(QObject):
             self.agent = agent
             self._held.clear()
             self.changed.emit()
-        if self.aims and self.playback.playing and self._aim() != self._sent[1]:
+        if (self.aims or self.armed) and self.playback.playing and self._aim() != self._sent[1]:
             self._steer()
 
 
