@@ -4,17 +4,37 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from .engine.extensions.decorators import Entity, Point, activity, function
     from .engine.planning.iteration import value_iteration
     from .engine.planning.search import best_move
+    from .engine.shipping.embedded import Brains
+    from .engine.shipping.navigator import Navigator
     from .engine.simulation import Simulation
     from .model.curves import Curve
     from .model.errors import ProjectError
     from .model.files import load, save
 
-__all__ = ["Curve", "ProjectError", "Simulation", "best_move", "load", "save", "value_iteration"]
+__all__ = [
+    "Brains",
+    "Curve",
+    "Entity",
+    "Navigator",
+    "Point",
+    "ProjectError",
+    "Simulation",
+    "activity",
+    "best_move",
+    "function",
+    "load",
+    "save",
+    "value_iteration",
+]
 
 # Imported on first use, so that `--help` and `check` do not wait for numba.
 _HOMES = {
+    "Brains": ".engine.shipping.embedded",
+    "Navigator": ".engine.shipping.navigator",
+    **dict.fromkeys(("Entity", "Point", "activity", "function"), ".engine.extensions.decorators"),
     "Curve": ".model.curves",
     "ProjectError": ".model.errors",
     "Simulation": ".engine.simulation",

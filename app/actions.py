@@ -59,6 +59,8 @@ def _file(window: "Window") -> Iterator[Command]:
     for export in EXPORTS:
         run, source = partial(exchange.export, export), partial(exchange.source, export)
         yield Command("File/Export", f"{export.title}…", run, enabled=source)
+    explanation = "Activities and functions that programmers have added."
+    yield item("Plug-ins…", exchange.show_plugins, "", "puzzle-outline", explanation, anywhere=True)
     yield item("Close Project", window.close_project, "Ctrl+W", gap=True)
     yield item("Quit", window.close, "Ctrl+Q", anywhere=True)
 

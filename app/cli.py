@@ -21,7 +21,8 @@ _COMMANDS = {
     "experiment": ("experiment", "Measure and compare over many seeds."),
     "tune": ("tune", "Search for the numbers that reach a goal."),
     "import": ("import_", "Add a map or a chart to a project."),
-    "export": ("export", "Write a map or a chart in another format."),
+    "export": ("export", "Write the brains as Lua, or a map or a chart in another format."),
+    "plugins": ("plugins", "List plug-ins, and say which files to trust."),
     "path": ("path", "Find shortest paths on a map."),
     "chart": ("chart", "Step an SCXML chart through events."),
 }

@@ -195,6 +195,14 @@ class Document(QObject):
     def catalogue(self) -> Catalogue:
         return CATALOGUE.for_project(self.project)
 
+    def take_new_catalogue(self) -> None:
+        """After plug-ins have come or gone. A copy of the project makes every view look again."""
+        selection = self.selection
+        self._show(self.project.model_copy(), ())
+        self.select(selection)
+        self.settled.emit()
+        self.find_problems()
+
     def find_problems(self) -> None:
         """Runs by itself shortly after each edit."""
         if self.in_gesture:

@@ -13,6 +13,7 @@ from ...model.base import Named, Node
 from ...model.brains import Brain
 from ...model.charts import State
 from ...model.combat import Ability, Weapon
+from ...model.game_words import GameActivity, GameInput
 from ...model.influence import InfluenceMap
 from ...model.maps import Map
 from ...model.objects import ObjectType
@@ -38,6 +39,8 @@ GROUPS: dict[str, type[Node]] = {
     "weapons": Weapon,
     "abilities": Ability,
     "influence_maps": InfluenceMap,
+    "game_inputs": GameInput,
+    "game_activities": GameActivity,
     "scenarios": Scenario,
 }
 _ID = Qt.ItemDataRole.UserRole
