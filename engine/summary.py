@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 
+from .arena.combat import match
 from .arena.outcomes import metrics_of
 from .brain.values import stat_field
 from .clock import SECOND, time_of
@@ -12,12 +13,13 @@ from .simulation import Simulation
 
 def summary(simulation: Simulation, world: int = 0) -> dict[str, Any]:
     agents = simulation.arena.agents
-    rows = np.flatnonzero((agents.world == world) & agents.alive)
+    rows = np.flatnonzero((agents.world == world) & (agents.alive | agents.dead))
     return {
         "seed": simulation.seeds[world],
         "ticks": simulation.ticks_of(world),
         "seconds": time_of(simulation.ticks_of(world), simulation.rate) / SECOND,
         "ended_by": simulation.ended_by(world),
+        "winner": match.winner(simulation.arena, world),
         "digest": simulation.digest(world),
         "metrics": metrics(simulation, world),
         "agents": [_agent(simulation, row, world) for row in rows.tolist()],
@@ -33,12 +35,18 @@ def metrics(simulation: Simulation, world: int = 0) -> dict[str, float | None]:
         "sightings": int(agents.sightings[rows].sum()),
         "state_changes": int(memory.steps[rows].sum()),
         "paths": int(agents.paths_found[rows].sum()),
+        **_scores(simulation, world),
         **metrics_of(simulation.arena, world),
     }
 
 
-def winner_of(simulation: Simulation, world: int = 0) -> str | None:
-    return None
+def _scores(simulation: Simulation, world: int) -> dict[str, float]:
+    if not match.is_match(simulation.arena):
+        return {}
+    teams, table = match.scores(simulation.arena)
+    return {
+        f"{team} score": score for team, score in zip(teams, table[world].tolist(), strict=True)
+    }
 
 
 def _agent(simulation: Simulation, row: int, world: int) -> dict[str, Any]:
@@ -47,6 +55,7 @@ def _agent(simulation: Simulation, row: int, world: int) -> dict[str, Any]:
     return {
         "name": agents.name[row],
         "position": agents.position[row].tolist(),
+        "dead": bool(agents.dead[row]),
         "states": brain.state_names() if brain else [],
         "visited": brain.visited_names() if brain else [],
         "travelled": float(agents.travelled[row]),

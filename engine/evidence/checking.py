@@ -74,8 +74,9 @@ def run_checks_on(
 
 
 def _errors(project: Project) -> list[Problem]:
+    catalogue = CATALOGUE.for_project(project)
     found = (
-        p for kind in (references, expressions, evidence) for p in kind.find(project, CATALOGUE)
+        p for kind in (references, expressions, evidence) for p in kind.find(project, catalogue)
     )
     return [problem for problem in found if problem.severity == "error"]
 

@@ -45,7 +45,7 @@ class Results:
     differences: dict[tuple[int, int], Difference] = field(init=False)
 
     def __post_init__(self) -> None:
-        self.measures = _measures(self.arms, self.scenario)
+        self.measures = measures_of(self.arms, self.scenario)
         cells = list(product(range(len(self.arms)), range(len(self.measures))))
         self.estimates = {(a, m): self.arms[a].estimate(self.measures[m]) for a, m in cells}
         values = {(a, m): self.arms[a].by_seed(self.measures[m]) for a, m in cells}
@@ -69,7 +69,8 @@ class Results:
     def verdict(self) -> str:
         first, base = self.measures[0], self.arms[0]
         if len(self.arms) == 1:
-            return f"{first.name}: {first.with_interval(self.estimates[0, 0])}. {self._balance()}".strip()
+            told = first.with_interval(self.estimates[0, 0])
+            return f"{first.name}: {told}. {self._balance()}".strip()
         outcomes = {one.outcome for one in self.differences.values()}
         seeds = counted(self.experiment.seeds, "seed")
         if "real" not in outcomes:
@@ -101,7 +102,7 @@ class Results:
         (gap,) = differences([(other, one)])
         if gap.outcome != "real":
             return "The gap between the teams is only noise." * (gap.outcome != "too few")
-        return f"{teams[one.sum() < other.sum()].name} more often, beyond noise."
+        return f"{teams[int(one.sum() < other.sum())].name} more often, beyond noise."
 
 
 def run_experiment(
@@ -153,7 +154,7 @@ def _arms(
     return arms
 
 
-def _measures(arms: list[Arm], scenario: str) -> list[Measure]:
+def measures_of(arms: list[Arm], scenario: str) -> list[Measure]:
     """Those that a designer is likeliest to be after come first."""
     runs, found = [run for arm in arms for _, run in arm.runs], []
     if winners := {run.winner for run in runs} - {None}:

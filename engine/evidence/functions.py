@@ -31,6 +31,6 @@ def spotted(frame: Frame) -> Bools:
     lookers, places = (agents.in_view & agents.alive[:, None]).nonzero()
     others = arena.rows_of(agents.world[lookers], agents.known[lookers, places])
     lookers, others = lookers[others >= 0], others[others >= 0]
-    seen[others[agents.team[lookers] != agents.team[others]]] = True
+    seen[others[arena.combat.hostile(lookers, others)]] = True
     result: Bools = seen[frame.rows]
     return result

@@ -39,6 +39,11 @@ class Grid(NamedTuple):
     def size(self) -> int:
         return self.columns * self.rows
 
+    @property
+    def box(self) -> tuple[float, float, float, float]:
+        right, bottom = self.left + self.columns * self.cell, self.top + self.rows * self.cell
+        return self.left, self.top, right, bottom
+
     def cells_of(self, points: Floats) -> Ints:
         """Points outside are left out."""
         x, y = np.floor((points - (self.left, self.top)) / self.cell).T

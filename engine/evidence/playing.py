@@ -5,9 +5,10 @@ from typing import Protocol
 
 from ...model.checks import Check
 from ...model.tree import get
+from ..arena.combat.match import winner
 from ..clock import SECOND, time_of
 from ..simulation import Simulation
-from ..summary import metrics, winner_of
+from ..summary import metrics
 from .judging import judge_for
 from .plans import Harvest, Plan, Run, ticks_in
 from .probes.bodies import Bodies
@@ -64,7 +65,7 @@ def _run(plan: Plan, simulation: Simulation, world: int) -> Run:
         seed,
         time_of(simulation.ticks_of(world), simulation.rate) / SECOND,
         simulation.ended_by(world),
-        winner_of(simulation, world),
+        winner(simulation.arena, world),
         metrics(simulation, world),
         simulation.digest(world) if plan.digests else "",
     )

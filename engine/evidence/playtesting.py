@@ -12,7 +12,7 @@ from ...model.checks import run_length
 from ...model.project import Project
 from ...model.tree import ancestry, every, get
 from ...model.wording import counted, label, name_of
-from ...model.work import Consideration, Option, Rule, Rules, Utility
+from ...model.work import Consideration, Enter, Option, Rule, Rules, Utility
 from ..arrays import Bools
 from .grid import Grid, level_of
 from .patrols import ground_of
@@ -140,7 +140,10 @@ class _Reading:
             for transition in state.transitions:
                 coverage[transition.id] = self._runs(f"fired {transition.id}") / self.playtest.seeds
         for parent in (state for state in states if coverage.get(state.id)):
+            offered = {way.state for way in every(parent.work, Enter)} if parent.work else set()
             for state in (inner for inner in parent.states if coverage.get(inner.id) == 0):
+                if state.id in offered and isinstance(parent.work, Utility | Rules):
+                    continue  # Its option is reported.
                 sources = [s for s in states if any(state.id in t.targets for t in s.transitions)]
                 moment = self._moment(*(f"entered {s.id}" for s in (*sources, parent)))
                 inside = ", nor anything inside it" if state.states else ""

@@ -67,7 +67,7 @@ class _Process:
             [sys.executable, "-P", "-m", f"{__package__}.worker", *["--modest"] * modest],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
-            env={**os.environ, "OPENBLAS_NUM_THREADS": "1"},
+            env={**os.environ, "OPENBLAS_NUM_THREADS": "1", "MINDYARD_THREADS": "1"},
             creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
         )
         self._outbox: SimpleQueue[bytes | None] = SimpleQueue()

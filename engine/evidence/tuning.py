@@ -16,7 +16,7 @@ from ...model.wording import name_of
 from ..arrays import Floats
 from .arms import Arm, Measure, metric, play_arms
 from .checking import CheckResult, run_checks_on
-from .experimenting import refuse_problems
+from .experimenting import measures_of, refuse_problems
 from .runner import Runner
 from .statistics import Estimate
 
@@ -61,6 +61,14 @@ class Tuned:
         within = low is not None and high is not None and low <= self.target <= high
         return within or abs(mean - self.target) <= MEAN_TOLERANCE * abs(self.target)
 
+    @property
+    def spreads(self) -> list[Measure]:
+        """The figures that differ from run to run, the goal's first."""
+        found = [] if self.checks else measures_of(self.arms, self.scenario)
+        return sorted(
+            (m for m in found if not m.is_rate), key=lambda m: m.name != self.measure.name
+        )
+
     def verdict(self) -> str:
         before, after = self.estimates
         opening = "The goal is met." if self.met else "The goal is not met."
@@ -72,7 +80,8 @@ class Tuned:
         else:
             told = (
                 f"{self.measure.name}: {self.measure.with_interval(after)} on "
-                f"{self.tuning.fresh_seeds:,} fresh seeds; before, {self.measure.spell(before.mean)}."
+                f"{self.tuning.fresh_seeds:,} fresh seeds; "
+                f"before, {self.measure.spell(before.mean)}."
             )
         advice = " Try wider bounds, other numbers, or more rounds and seeds." * (not self.met)
         return f"{opening} {told}{advice}"

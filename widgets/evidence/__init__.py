@@ -1,0 +1,1 @@
+"""Checks, the playtester, experiments and the tuner, in the editor."""

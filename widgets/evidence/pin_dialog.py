@@ -1,0 +1,218 @@
+"""Pin this moment: a check made by ticking what is true of an agent in the paused run."""
+
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtGui import QColor
+from PySide6.QtWidgets import (
+    QDialog,
+    QDialogButtonBox,
+    QFormLayout,
+    QLineEdit,
+    QTreeWidgetItem,
+    QWidget,
+)
+
+from ...engine.evidence.pinning import Fact, facts_about
+from ...model import edits
+from ...model.base import Type
+from ...model.checks import Check
+from ...model.scenarios import Agent
+from ...model.slots import scope_at
+from ...model.tree import unused_name
+from ...model.wording import name_of
+from ..controls import column
+from ..fields.choice import Choice, ChoiceField
+from ..fields.expression import ExpressionField
+from ..fields.number import NumberField
+from ..fields.text import finish_typing
+from ..plain import plain_label
+from ..playback import Playback
+from ..theme import theme
+from .parts import Listing
+
+if TYPE_CHECKING:
+    from ...engine.simulation import Simulation
+
+SLACK = 1.0  # seconds either way, so that a small edit does not break a pinned moment
+MOST_AGENTS = 200  # in the drop-down
+AFTER, THEN, WORDS = range(3)  # the columns
+_KINDS = (
+    Choice("At this moment, in this run", "moment", "Give or take a second, on this seed."),
+    Choice("Eventually, in every run", "eventually"),
+    Choice("Always", "always"),
+    Choice("Never", "never"),
+    Choice("After one thing, another", "after"),
+)
+_BY_HAND = (
+    "You played or edited during this run. A check replays the scenario, so keep what you played "
+    "as a recording first."
+)
+
+
+class PinDialog(QDialog):
+    @staticmethod
+    def of(playback: Playback, parent: QWidget) -> "PinDialog | None":
+        simulation = playback.simulation
+        if simulation and simulation.arena.agents.alive.any():
+            return PinDialog(playback, simulation, parent)
+        playback.document.message.emit("Play a run with agents, and pause at the moment to pin.")
+        return None
+
+    def __init__(self, playback: Playback, simulation: "Simulation", parent: QWidget) -> None:
+        super().__init__(parent.window())
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.setWindowTitle("Pin this moment")
+        self.document, self.simulation = playback.document, simulation
+        self.facts: list[Fact] = []
+        agents = simulation.arena.agents
+        names = dict(zip(agents.id[agents.alive].tolist(), agents.name[agents.alive], strict=True))
+        first = playback.watched if playback.watched in names else next(iter(names))
+        listed = sorted({*list(names)[:MOST_AGENTS], first})
+        self.agent = ChoiceField([Choice(names[one], one) for one in listed])
+        self.agent.set_value(first)
+        self.whom, self.kind = ChoiceField(), ChoiceField(_KINDS)
+        self.listing = Listing(("After", "Holds", "What"))
+        self.after, self.condition = ExpressionField(self.document), ExpressionField(self.document)
+        self.within = NumberField("s", 0, 1e9)
+        self.within.set_value(10.0)
+        self.within.setToolTip("0 is by the end of the run.")
+        self.name = QLineEdit()
+        self.buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
+        self.ok = self.buttons.addButton("Pin", QDialogButtonBox.ButtonRole.AcceptRole)
+        self._lay_out()
+        self.buttons.accepted.connect(self._pin)
+        self.buttons.rejected.connect(self.reject)
+        self.agent.committed.connect(self._list_facts)
+        self.kind.committed.connect(self._follow_kind)
+        self.whom.committed.connect(self._suggest_name)
+        self.within.committed.connect(self._suggest_name)
+        self.listing.itemChanged.connect(self._follow_ticks)
+        self.listing.itemClicked.connect(self._click)
+        for field in (self.after, self.condition):
+            field.textChanged.connect(self._suggest_name)
+        self._list_facts()
+        self.resize(460, 540)
+
+    def _lay_out(self) -> None:
+        top, self._form = QFormLayout(), QFormLayout()
+        for title, field in (("Agent", self.agent), ("When", self.kind), ("Ask it of", self.whom)):
+            top.addRow(title, field)
+        self._form.addRow("After", self.after)
+        self._form.addRow("Condition", self.condition)
+        self._form.addRow("Within", self.within)
+        self._form.addRow("Name", self.name)
+        layout, simulation = column(self, 8, 12), self.simulation
+        told = f"{simulation.scenario.name}, seed {simulation.seeds[0]}, {simulation.seconds:.1f} s"
+        layout.addWidget(plain_label(told, "heading", wrap=True))
+        if simulation.inputs:
+            layout.addWidget(plain_label(_BY_HAND, "warning box", wrap=True))
+        layout.addLayout(top)
+        layout.addWidget(self.listing, 1)
+        layout.addLayout(self._form)
+        layout.addWidget(self.buttons)
+
+    def _list_facts(self) -> None:
+        project, agents = self.document.project, self.simulation.arena.agents
+        row = self.simulation.row_of(self.agent.value())
+        self.facts, self._archetype = (
+            facts_about(self.simulation, self.agent.value()),
+            agents.archetype[row],
+        )
+        kin, placed = (
+            name_of(project, self._archetype),
+            self.document.find(agents.origin[row], Agent),
+        )
+        whom = [Choice(f"Each {kin}", ("", "each agent")), Choice(f"Any {kin}", ("", "any agent"))]
+        own = [Choice(agents.name[row], (placed.id, "each agent"))] if placed else []
+        self.whom.set_choices(own + whom)
+        self.whom.setCurrentIndex(0 if placed else 1)
+        draft = Check(who=self._archetype)
+        scope = scope_at(
+            edits.insert(project, project.id, "checks", draft), draft.id, self.document.catalogue
+        )
+        with QSignalBlocker(self.listing):
+            self.listing.clear()
+            for fact in self.facts:
+                item = self.listing.add(("", "", fact.words + " (not now)" * (not fact.holds)))
+                _tick(item, AFTER, False)
+                _tick(item, THEN, fact.telling)
+                if not fact.holds:
+                    item.setForeground(WORDS, QColor(theme.colours.muted))
+        self.listing.fit_columns()
+        for number, field in ((AFTER, self.after), (THEN, self.condition)):
+            field.set_scope(scope, Type.YES_NO)
+            self._follow_ticks(None, number)
+        self._follow_kind()
+
+    def _follow_kind(self) -> None:
+        kind = self.kind.value()
+        self.listing.setColumnHidden(AFTER, kind != "after")
+        self.listing.setHeaderLabels(("After", "Then" if kind == "after" else "Holds", "What"))
+        self._form.setRowVisible(self.after, kind == "after")
+        self._form.setRowVisible(self.within, kind in ("after", "eventually"))
+        self._suggest_name()
+
+    def _ticked(self, number: int) -> list[Fact]:
+        rows = ((self.listing.topLevelItem(n), fact) for n, fact in enumerate(self.facts))
+        return [
+            fact for row, fact in rows if row and row.checkState(number) == Qt.CheckState.Checked
+        ]
+
+    def _click(self, item: QTreeWidgetItem, number: int) -> None:
+        if number == WORDS:
+            _tick(item, THEN, item.checkState(THEN) != Qt.CheckState.Checked)
+
+    def _follow_ticks(self, _: object, number: int) -> None:
+        field = self.after if number == AFTER else self.condition
+        field.set_value(" and ".join(fact.expression for fact in self._ticked(number)))
+
+    def _in_words(self, number: int, field: ExpressionField) -> str:
+        facts, text = self._ticked(number), field.toPlainText().strip()
+        as_ticked = text == " and ".join(fact.expression for fact in facts)
+        return " and ".join(fact.words for fact in facts) if as_ticked else text
+
+    def _suggest_name(self) -> None:
+        kind, within = self.kind.value(), self.within.value()
+        told = f"{self.whom.currentText()} {self._in_words(THEN, self.condition)}"
+        soon = f" within {within:g} s" if within else ""
+        names = {
+            "moment": f"{told} at {self.simulation.seconds:.0f} s",
+            "eventually": told + soon,
+            "after": f"{told}{soon} after it {self._in_words(AFTER, self.after)}",
+        }
+        self.name.setPlaceholderText(names.get(kind, f"{kind.capitalize()}: {told}"))
+        needed = [self.condition, self.after][: 1 + (kind == "after")]
+        self.ok.setEnabled(all(field.toPlainText().strip() for field in needed))
+
+    def check(self) -> Check:
+        simulation, kind, (placed, over) = self.simulation, self.kind.value(), self.whom.value()
+        name = self.name.text().strip() or self.name.placeholderText()
+        check = Check(
+            name=unused_name(name, self.document.project.checks),
+            who=self._archetype,
+            agent=placed,
+            over=over,
+            condition=self.condition.toPlainText().strip(),
+            scenario=simulation.scenario.id,
+        )
+        if kind == "moment":
+            start = round(max(simulation.seconds - SLACK, 0), 2)
+            return check.but(start=start, within=2 * SLACK, seeds=1, first_seed=simulation.seeds[0])
+        within, after = self.within.value(), self.after.toPlainText().strip() * (kind == "after")
+        check = check.but(kind=kind, after=after, within=within * (kind in ("after", "eventually")))
+        if not simulation.scenario.seconds and kind != "eventually":  # long enough to get here
+            needed = max(
+                round(simulation.seconds + check.within) + 1, check.run_length(simulation.scenario)
+            )
+            check = check.but(seconds=needed)
+        return check
+
+    def _pin(self) -> None:
+        finish_typing()
+        if self.document.add(self.document.project.id, "checks", self.check()):
+            self.accept()
+
+
+def _tick(item: QTreeWidgetItem, number: int, on: bool) -> None:
+    item.setCheckState(number, Qt.CheckState.Checked if on else Qt.CheckState.Unchecked)

@@ -1,0 +1,124 @@
+"""The Playtest tab: what the playtester found, the worst first."""
+
+from functools import partial
+from typing import TYPE_CHECKING
+
+import numpy as np
+from PySide6.QtCore import Signal
+from PySide6.QtGui import QColor, QIcon, QPainter
+from PySide6.QtWidgets import QCheckBox, QTreeWidgetItem, QWidget
+
+from ...engine.evidence.grid import Grid
+from ...engine.evidence.playtesting import SEEDS, WEIGHTS, Playtest, run_playtest
+from ...model.checks import SEED_LIMIT
+from ...model.wording import counted, name_of
+from ..controls import column, line
+from ..fields.number import NumberField
+from ..map.legend import Entry
+from ..node_icons import severity_icon
+from ..plain import plain_label, set_role, tip
+from ..playback import Playback
+from ..theme import icon, theme
+from .checks_panel import SIDE_WIDTH
+from .heat_view import paint_cells
+from .lab import Lab
+from .parts import DATA, JobControl, Listing
+
+if TYPE_CHECKING:
+    from ..arena.stage import Stage
+    from ..map.lens import Lens
+
+_EMPTY = (
+    "Press Playtest. It plays many seeds, and looks for dithering, stuck and starving agents, "
+    "unused states and options, clamped curves and blind spots."
+)
+_BLIND_OPACITY = 110
+
+
+class PlaytestPanel(QWidget):
+    summed_up = Signal(str, QIcon)  # for its tab
+
+    def __init__(self, playback: Playback) -> None:
+        super().__init__()
+        self.document, self.lab = playback.document, Lab.of(playback)
+        self.job = self.lab.job("playtest")
+        self.listing = Listing(("", ""), _EMPTY)
+        self.control = JobControl("Playtest", "Play the open scenario on many seeds.", self.run)
+        self.control.follow(self.job)
+        self.seeds = NumberField("seeds", 1, SEED_LIMIT, integer=True)
+        self.seeds.set_value(SEEDS)
+        self.seeds.setAccessibleName("Seeds")
+        self.seeds.setToolTip(tip("How many runs. More find rarer faults."))
+        self.painted = QCheckBox("Paint", checked=True)
+        self.painted.setToolTip(tip("Paint coverage on the charts, and blind spots in the arena."))
+        self._status = plain_label(role="muted", wrap=True)
+        side = QWidget()
+        side.setFixedWidth(SIDE_WIDTH)
+        stack = column(side, margin=6)
+        stack.addWidget(self.control)
+        stack.addLayout(line(self.seeds, self.painted))
+        stack.addWidget(self._status)
+        stack.addStretch()
+        line(side, self.listing, owner=self, spacing=0)
+        self.listing.itemClicked.connect(self._open)
+        self.listing.itemActivated.connect(self._open)
+        self.painted.toggled.connect(self._paint)
+        self.job.finished.connect(self._show_findings)
+        self.job.changed.connect(self._show_status)
+        self.document.settled.connect(self._show_status)
+        theme.changed.connect(self._show_findings)
+
+    @property
+    def playtest(self) -> Playtest | None:
+        found: Playtest | None = self.job.result
+        return found
+
+    def run(self) -> None:
+        project, scenario = self.document.project, self.document.scenario
+        wanted = scenario.id if scenario else None
+        self.job.start(partial(run_playtest, project, wanted, seeds=self.seeds.value()))
+
+    def _show_findings(self) -> None:
+        findings = self.playtest.findings if self.playtest else []
+        self.listing.clear()
+        self.listing.empty = "Nothing looks wrong." if self.playtest else _EMPTY
+        for at, finding in enumerate(findings):
+            item = self.listing.add((finding.kind.capitalize(), finding.message), at)
+            grave = WEIGHTS[finding.kind] >= WEIGHTS["starvation"]
+            item.setIcon(0, severity_icon("warning") if grave else icon("information-outline"))
+        self.listing.fit_columns()
+        told = f": {counted(len(findings), 'finding')}" if self.playtest else ""
+        self.summed_up.emit(f"Playtest{told}", QIcon())
+        self._paint()
+
+    def _show_status(self) -> None:
+        told = self.job.error
+        if self.playtest and not told:
+            scenario = name_of(self.playtest.project, self.playtest.scenario)
+            told = f"{scenario}, {counted(self.playtest.seeds, 'run')}."
+            told = "From before the last edit." if self.job.outdated else told
+        self._status.setText(told)
+        set_role(self._status, "error" if self.job.error else "muted")
+
+    def _paint(self) -> None:
+        shown = self.playtest if self.painted.isChecked() else None
+        self.lab.coverage = shown.coverage if shown else {}
+        self.lab.marks_changed.emit()
+
+    def paint_blind_spots(self, painter: QPainter, lens: "Lens", stage: "Stage") -> list[Entry]:
+        playtest = self.playtest if self.painted.isChecked() else None
+        if not playtest or playtest.scenario != stage.scenario.id:
+            return []
+        if playtest.blind is None or not playtest.blind.any():
+            return []
+        grid, colour = Grid.of(playtest.project, playtest.scenario), theme.colours.nth(3)
+        cells = np.outer(playtest.blind, (*QColor(colour).toTuple()[:3], _BLIND_OPACITY))  # type: ignore[index]
+        paint_cells(painter, lens, grid, cells.reshape(grid.rows, grid.columns, 4), smooth=False)
+        return [Entry("area", colour, "No patrol sees it")]
+
+    def _open(self, item: QTreeWidgetItem) -> None:
+        if playtest := self.playtest:
+            finding = playtest.findings[item.data(0, DATA)]
+            self.document.reveal(finding.node, finding.spot)
+            played = playtest.project if self.job.outdated else None
+            self.lab.watch(playtest.scenario, finding.moment, played)
