@@ -5,7 +5,7 @@ from functools import partial
 
 from .base import Named, Node
 from .brains import Brain, Parameter, Value, Variable
-from .catalogue import Catalogue
+from .catalogue import Catalogue, Param
 from .charts import State, Transition, done_event
 from .combat import Team
 from .edits import change, referred_to, replace, rewrite
@@ -13,7 +13,7 @@ from .expressions.tokens import Token, as_name, quote, tokenize, unquote
 from .game_words import Argument, GameWord
 from .planning.encounters import EncounterVariable, Lookahead
 from .project import Project
-from .slots import brain_for, slots, values_at
+from .slots import Slot, brain_for, slots, values_at
 from .stats import Stat
 from .teams import with_members_renamed
 from .tree import enclosing, every, get, walk
@@ -36,10 +36,11 @@ def rename(project: Project, node_id: str, name: str, catalogue: Catalogue) -> P
     # With a namesake left behind, the expressions still mean that one.
     if is_value or node.name not in taken:
 
-        def reword(text: str) -> str:
+        def reword(slot: Slot) -> str:
+            text = slot.text
             if is_value and name in catalogue.functions:  # The new name would hide the function.
                 text = _substitute(text, _bare_names(text, name), lambda token: f"{name}()")
-            mentions = _mentions(text, node, catalogue)
+            mentions = _mentions(text, node, catalogue, slot.param)
             return _substitute(text, mentions, lambda t: quote(name) if t.kind == "text" else name)
 
         reaches = partial(_can_mention, project, node)
@@ -54,7 +55,7 @@ def rename(project: Project, node_id: str, name: str, catalogue: Catalogue) -> P
 def reworded(
     project: Project,
     root: Node,
-    reword: Callable[[str], str],
+    reword: Callable[[Slot], str],
     catalogue: Catalogue,
     wherever: Callable[[Node], bool] = lambda node: True,
 ) -> Node:
@@ -62,7 +63,7 @@ def reworded(
 
     def convert(node: Node) -> Node:
         for position, slot in enumerate(slots(project, node, catalogue)):
-            if (text := reword(slot.text)) != slot.text and wherever(node):
+            if (text := reword(slot)) != slot.text and wherever(node):
                 node = slots(project, node, catalogue)[position].filled(text)
         return node
 
@@ -86,7 +87,8 @@ def usages(project: Project, node_ids: str | Iterable[str], catalogue: Catalogue
         if user.id in by_word:
             return True
         return any(one in inside for one in referred_to(user)) or any(
-            _can_mention(project, named, user) and any(_mentions(slot.text, named, catalogue))
+            _can_mention(project, named, user)
+            and any(_mentions(slot.text, named, catalogue, slot.param))
             for slot in (slots(project, user, catalogue) if by_name else ())
             for token in tokenize(slot.text)
             for named in by_name.get(
@@ -116,7 +118,7 @@ def _namesakes(project: Project, node: Named) -> list[Named]:
     return [other for other in others if other is not node and isinstance(other, kind)]
 
 
-def _mentions(text: str, node: Named, catalogue: Catalogue) -> Iterator[Token]:
+def _mentions(text: str, node: Named, catalogue: Catalogue, whole: Param) -> Iterator[Token]:
     """Works on tokens, so that a half-finished expression is followed too."""
     if isinstance(node, Variable | Parameter | EncounterVariable):
         yield from _bare_names(text, node.name)
@@ -133,9 +135,10 @@ def _mentions(text: str, node: Named, catalogue: Catalogue) -> Iterator[Token]:
             calls.pop()
         elif calls and token.text == ",":
             calls[-1] = (calls[-1][0], calls[-1][1] + 1)
-        elif calls and token.kind == "text" and unquote(token.text) == node.name:
-            function, position = catalogue.functions.get(calls[-1][0]), calls[-1][1]
-            params = function.params[position : position + 1] if function else ()
+        elif token.kind == "text" and unquote(token.text) == node.name:
+            called, position = calls[-1] if calls else ("", 0)
+            function = catalogue.functions.get(called)
+            params = function.params[position : position + 1] if function else (whole,)
             if any(param.names == type(node).__name__ for param in params):
                 yield token
 

@@ -49,7 +49,7 @@ class Slot:
     def checked(self, scope: Scope) -> Typed | None:
         """The typed tree, or None if the slot is rightly empty. Raises ExpressionError."""
         if self.text.strip():
-            return check(self.text, scope, self.type)
+            return check(self.text, scope, self.type, self.param)
         if self.param.default is not None:
             return check_default(self.param, scope.catalogue)
         if self.required:

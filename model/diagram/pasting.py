@@ -11,7 +11,7 @@ from ..copying import fresh_copies
 from ..expressions.tokens import quote, tokenize
 from ..project import Project
 from ..renaming import reworded
-from ..slots import slots
+from ..slots import Slot, slots
 from ..tree import enclosing, index, unused_name, walk
 from .diagram import Diagram
 from .layout import Layout
@@ -124,7 +124,8 @@ def _settled(project: Project, brain: Brain, added: list[State], catalogue: Cata
             node, {one: "" for one in edits.referred_to(node) if one not in known}
         )
 
-    def reword(text: str) -> str:
+    def reword(slot: Slot) -> str:
+        text = slot.text
         tokens = tokenize(text)
         for at in reversed(range(2, len(tokens))):
             function, token = catalogue.functions.get(tokens[at - 2].text), tokens[at]

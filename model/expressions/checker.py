@@ -65,10 +65,14 @@ class Scope:
     has_target: bool = True
 
 
-def check(source: str, scope: Scope, expected: Type | None = None) -> Typed:
-    """The typed tree of `source`. Raises ExpressionError."""
+def check(
+    source: str, scope: Scope, expected: Type | None = None, param: Param | None = None
+) -> Typed:
+    """The typed tree of `source`, which may be for a `param`. Raises ExpressionError."""
     checker = _Checker(scope)
     syntax = parse(source)
+    if param and param.names:
+        return checker.argument(syntax, param)
     return checker.as_type(syntax, expected) if expected else checker.visit(syntax)
 
 

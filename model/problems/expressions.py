@@ -21,6 +21,7 @@ def find(project: Project, catalogue: Catalogue) -> Iterator[Problem]:
         *project.game_activities,
         *project.brains,
         *project.object_types,
+        *project.influence_maps,
         *project.scenarios,
         *project.checks,
     ):

@@ -104,7 +104,7 @@ class ExpressionField(GrowingField):
         self._checked, before, self.error = self.text(), self.error, None
         try:
             if self.text().strip():
-                check(self.text(), self._scope, self._type)
+                check(self.text(), self._scope, self._type, self._param)
         except ExpressionError as error:
             self.error = error.with_traceback(None)
         if before or self.error:
