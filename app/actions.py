@@ -37,7 +37,15 @@ class Command:
 
 
 def commands(window: "Window") -> Iterator[Command]:
-    for menu in (_file, _edit, _project, _run, lambda window: window.debugging.commands(), _view):
+    for menu in (
+        _file,
+        _edit,
+        _project,
+        _run,
+        lambda window: window.debugging.commands(),
+        lambda window: window.evidence.commands(),
+        _view,
+    ):
         yield from menu(window)
     explanation = "Build a guard who patrols and chases, step by step."
     yield Command(

@@ -36,6 +36,7 @@ from ..widgets.theme import DARK, LIGHT, icon, logo, theme
 from .actions import Actions
 from .debugging import Debugging
 from .editing import Editing
+from .evidence import Evidence
 from .exchange import Exchange
 from .guide.steps import first_project
 from .project_file import ProjectFile
@@ -68,6 +69,7 @@ class Window(QMainWindow):
         self.editing = Editing(document, self.workspace, self.tree, self.inspector)
         self.exchange = Exchange(self.file, self.workspace)
         self.debugging = Debugging(self)
+        self.evidence = Evidence(self)
         self.has_project = False
         self._pages = QStackedWidget()
         self._pages.addWidget(self.welcome)
@@ -274,6 +276,7 @@ class Window(QMainWindow):
         if event.isAccepted():
             self._keep_layout()
             self.recovery.close()
+            self.evidence.lab.shut_down()
             self.playback.shut_down()
 
 

@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QFrame, QSplitter, QStackedWidget, QWidget
 
 from ..model.base import Node
 from ..model.brains import Brain
+from ..model.experiments import Experiment, Tuning
 from ..model.maps import Map
 from ..model.scenarios import Scenario
 from ..model.tree import ancestry
@@ -25,6 +26,8 @@ _EDITORS: dict[type[Node], tuple[str, str]] = {
     Brain: ("chart", "ChartEditor"),
     Utility: ("utility", "UtilityEditor"),
     Rules: ("rules", "RulesEditor"),
+    Experiment: ("evidence", "ExperimentEditor"),
+    Tuning: ("evidence", "TuningEditor"),
 }
 
 

@@ -7,6 +7,7 @@ from .actions import Assign, Cancel, If, Log, Raise, Send
 from .base import Named, Node
 from .brains import Brain
 from .charts import Note, State, Transition
+from .experiments import Tunable
 from .maps import Route, Stop
 from .planning.encounters import Change, Lookahead
 from .planning.policies import Odds, Policy
@@ -113,6 +114,12 @@ def label(project: Project, node: Node) -> str:
             return f"At {node.at:g} s: {what}"
         case Ending(condition=text) | Metric(value=text) if text:
             return text
+        case Tunable(path=path) if path:
+            *owners, field = path.removesuffix(".value").split(".")
+            names = [name_of(project, one) for one in (*owners, field) if one in index(project)]
+            return " ".join(
+                [*names, field.replace("_", " ") * (field not in index(project))]
+            ).strip()
         case If():
             return f"If {node.condition}"
     place = index(project).get(node.id)

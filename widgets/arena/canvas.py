@@ -1,5 +1,7 @@
 """The arena's canvas: draws the stage, and says what is at a point."""
 
+from collections.abc import Callable
+
 import shapely
 from PySide6.QtCore import QEvent, QPointF
 from PySide6.QtGui import QHelpEvent, QPainter
@@ -12,6 +14,7 @@ from ...model.placing import items_of
 from ...model.scenarios import Scenario
 from ..document import Document
 from ..map.controls import switch
+from ..map.legend import Entry
 from ..map.lens import Lens
 from ..map.overlays import NavigationOverlays
 from ..map.picking import REACH
@@ -31,6 +34,8 @@ class ArenaCanvas(Surface):
         super().__init__()
         self.document, self.playback = document, playback
         self._stage: Stage | None = None
+        # They paint on the floor, and return their legend.
+        self.painters: list[Callable[[QPainter, Lens, Stage], list[Entry]]] = []
         self.switches = {name: switch(self, text, on) for name, (text, on) in OVERLAYS.items()}
         self.switches["heat"].setVisible(False)  # Its menu has a None.
         self.heat = HeatMenu(document, self)
@@ -79,7 +84,8 @@ class ArenaCanvas(Surface):
 
         same, equal = (stage.level, self.overlays.survey), ("marks" in shown, self.overlays.state)
         self.paint_still(painter, scenery, same=same, equal=equal)
-        Action(painter, lens, stage, shown).paint(self.overlays.legend())
+        legend = [entry for paint in self.painters for entry in paint(painter, lens, stage)]
+        Action(painter, lens, stage, shown).paint([*self.overlays.legend(), *legend])
         if self.document.scenario is None:
             self.paint_notice(painter, "Add a scenario with + in the project tree.")
         elif not len(stage.figures) and not items_of(stage.level):

@@ -15,6 +15,7 @@ from ..commands import paste_near
 from ..controls import column, line
 from ..document import Document
 from ..editor import Editor
+from ..evidence.coverage import show_coverage
 from ..playback import Playback
 from .changes import Changes
 from .glow import Glow
@@ -44,6 +45,7 @@ class ChartEditor(Editor):
         self.minimap, self.outline = Minimap(self.view), Outline(self.changes)
         self.starters = Starters(self.view)
         self.live = Live.of(playback)
+        show_coverage(self.view, playback)
         self.live_panel = LivePanel(self.live)
         self.search = Search(self.view, self._go_to)
         command(self, "Find in chart", "magnify", "Ctrl+F", self._start_finding)

@@ -1,6 +1,7 @@
 """The canvas that shows a chart."""
 
 import math
+from collections.abc import Callable
 from dataclasses import replace
 
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, QTimer, Signal
@@ -39,6 +40,7 @@ class ChartView(Canvas):
         super().__init__(ZOOM_LIMITS)
         self.document, self.sheet = document, Sheet(self)
         self.marks, self.glow = Marks(), Glow()
+        self.painters: list[Callable[[QPainter], None]] = []  # over the chart
         self.pointer: Point | None = None  # where the mouse is on the sheet, while it is over it
         self._picture: tuple[object, QPixmap] | None = None
         self._fitting = True  # Until the user looks elsewhere, all of the chart stays in view.
@@ -154,6 +156,8 @@ class ChartView(Canvas):
         painter.restore()
         if sheet.carried:
             self._draw(painter, sheet.diagram.only(sheet.carried))
+        for paint in self.painters:
+            paint(painter)
         draw_glow(painter, sheet, self.glow, self.area, self.zoom)
         draw_breaks(painter, sheet, self.breaks, self.zoom)
 

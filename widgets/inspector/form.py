@@ -8,6 +8,7 @@ from PySide6.QtCore import QPoint, Qt, QTimer
 from PySide6.QtWidgets import QWidget
 
 from ...model.base import HIDDEN, Code, Data, Look, Ref, Scalar
+from ...model.experiments import TUNABLE
 from ...model.slots import slots
 from ...model.tree import node_classes
 from ...model.work import Activity, Decider
@@ -58,6 +59,10 @@ class Form(Rows):
             yield field, partial(OverrideRows, binding)
         elif binding.mark(Look) == HIDDEN or (field == "name" and not alone):
             return
+        elif binding.mark(Look) == TUNABLE:
+            from ..evidence.settings_tree import SettingRow
+
+            yield field, partial(SettingRow, binding)
         elif binding.mark(Code):
             yield field, partial(ExpressionRow, binding)
         elif binding.mark(Ref):

@@ -13,6 +13,7 @@ from ...model.base import Named, Node
 from ...model.brains import Brain
 from ...model.charts import State
 from ...model.combat import Ability, Weapon
+from ...model.experiments import Experiment, Tuning
 from ...model.game_words import GameActivity, GameInput
 from ...model.influence import InfluenceMap
 from ...model.maps import Map
@@ -42,6 +43,8 @@ GROUPS: dict[str, type[Node]] = {
     "game_inputs": GameInput,
     "game_activities": GameActivity,
     "scenarios": Scenario,
+    "experiments": Experiment,
+    "tunings": Tuning,
 }
 _ID = Qt.ItemDataRole.UserRole
 
