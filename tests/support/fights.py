@@ -25,7 +25,7 @@ def fight(*brains, weapons=None, abilities=(), stats=(HEALTH,), agents=None, oth
     own = {"weapons": [one.id for one in weapons], "abilities": [one.id for one in abilities]}
     world = {"weapons": weapons, "abilities": abilities, "stats": stats, **fields.pop("world", {})}
     return project(
-        *brains,
+        *[*brains, brain(id="idle"), brain(id="still")][:2],
         agents=agents or [agent(), agent(5, 0, "other", facing=180)],
         other={**WATCHFUL, **own, **(other or {})},
         world=world,

@@ -155,7 +155,7 @@ def paint_teams(action: "Action") -> list[Entry]:
 
 
 def paint_score(action: "Action") -> list[Entry]:
-    """Along the top, in the middle."""
+    """In the top right corner, under whatever is there already."""
     arena, painter = _arena(action), action.painter
     scenario = arena.scenario
     if not (is_match(arena) and (scenario.teams or scenario.score_limit or scenario.score)):
@@ -174,16 +174,17 @@ def paint_score(action: "Action") -> list[Entry]:
     elif scenario.score_limit:
         chips.append((f"to {format_number(scenario.score_limit)}", theme.colours.raised))
     widths = [metrics.horizontalAdvance(text) + 16 for text, _ in chips]
-    left = (action.lens.width - sum(widths) - 3 * len(chips)) / 2
+    whole = sum(widths) + 3 * len(chips)
+    left = max(action.lens.width - whole - 3, 0)
+    top = next((y for y in range(6, 160, 4) if action.labels.claim(QRectF(left, y, whole, 20))), 6)
     painter.setFont(font)
     for (text, colour), width in zip(chips, widths, strict=True):
-        room = QRectF(left, 6, width, 20)
+        room = QRectF(left, top, width, 20)
         painter.setPen(NO_PEN)
         painter.setBrush(QColor(colour))
         painter.drawRoundedRect(room, 5, 5)
         painter.setPen(ink_on(colour))
         painter.drawText(room, Qt.AlignmentFlag.AlignCenter, text)
-        action.labels.keep_clear(room)
         left += width + 3
     return []
 
