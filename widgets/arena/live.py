@@ -7,6 +7,7 @@ import numpy as np
 from ...engine.arena.state import DOOR_STATES, READY
 from ...engine.arrays import Bools, Floats
 from ...engine.brain.inspection import BrainView
+from ...engine.brain.structure import Place
 from ...engine.brain.utility.decider import UtilityDecider
 from ...engine.brain.values import FAR, NOBODY
 from ...engine.clock import SECOND
@@ -76,11 +77,22 @@ class LiveStage(Stage):
             return "", ""
         places = brain.interpreter.active_places(brain.row)
         colours = [place.state.colour for place in places if place.state.colour]
-        words = "Halted" if brain.halted else " + ".join(brain.state_names(atomic_only=True))
+        words = "Halted" if brain.halted else self._doing(brain, places)
         agents, props, one = self.arena.agents, self.arena.props, self.rows[row : row + 1]
         if props.uses and (use := props.use_numbers(agents.world[one], agents.claim[one])[0]) >= 0:
             words = " · ".join(dict.fromkeys(filter(None, (words, props.uses[use].name))))
         return words, colours[-1] if colours else ""
+
+    def _doing(self, brain: BrainView, places: list[Place]) -> str:
+        """The innermost states. Lanes are always active together, so one that decides is named by
+        its choice."""
+        leaves = [place for place in places if not (place.is_root or place.children)]
+        names = {place: place.state.name for place in leaves}
+        for decider in brain.deciders() if len(leaves) > 1 else ():
+            if decider.place in names:
+                branch = decider.branches.get(brain.mind.memory[decider.choice][brain.row])
+                names[decider.place] = label(self.project, branch.node) if branch else ""
+        return " + ".join(filter(None, names.values()))
 
     def coloured_states(self) -> list[tuple[State, Bools]]:
         brains, found = self.arena.brains, []

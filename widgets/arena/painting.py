@@ -37,6 +37,7 @@ AT_FIRST = frozenset(name for name, (_, on) in OVERLAYS.items() if on)
 
 # With more agents than this in view, only the watched one has the overlay.
 _MOST_PATHS, _MOST_LABELLED, _MOST_SCORED = 200, 40, 12
+_PIXELS_PER_SCORED = 200 * 200  # With less for each agent, the bars would hide the action.
 _MOST_NAMED = 3  # of the places where others were last seen
 
 
@@ -65,7 +66,8 @@ class Action:
     def paint(self, more_legend: Sequence[Entry] = ()) -> None:
         painter, lens, stage, shown = self.painter, self.lens, self.stage, self.shown
         watched = stage.watched
-        scored = self.few(_MOST_SCORED) if "scores" in shown or "targets" in shown else []
+        room = min(_MOST_SCORED, lens.width * lens.height // _PIXELS_PER_SCORED)
+        scored = self.few(room) if "scores" in shown or "targets" in shown else []
         scores = {row: stage.scores(row) for row in scored}
         layered = self._paint_layers("floor")
         if "cones" in shown:
