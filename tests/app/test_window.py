@@ -168,3 +168,12 @@ def test_the_manual_lists_every_shortcut(window):
     manual = (Path(__file__).parents[2] / "docs" / "editor.md").read_text(encoding="utf-8")
     listed = set(re.split(r"[\s,|]+", manual))
     assert {keys for one in window.commands.commands for keys in one.keys.split()} <= listed
+
+
+def test_a_heading_folds_until_something_under_it_is_wanted(window, gestures):
+    tree, (archetype,) = window.tree, window.document.project.archetypes
+    heading = tree.items[archetype.id].parent()
+    gestures.click(tree, tree.visualItemRect(heading).center())
+    assert heading.text(0) == "Archetypes (1)" and not heading.isExpanded()
+    window.document.reveal(archetype.id)
+    assert heading.text(0) == "Archetypes" and heading.isExpanded()

@@ -1,4 +1,4 @@
-"""The project tree: maps, brains with their deciders, archetypes and scenarios."""
+"""The project tree: everything that a project holds, by kind. A click on a heading folds it."""
 
 from collections.abc import Iterator
 from functools import partial
@@ -35,6 +35,9 @@ GROUPS: dict[str, type[Node]] = {
     "maps": Map,
     "brains": Brain,
     "archetypes": Archetype,
+    "scenarios": Scenario,
+    "experiments": Experiment,
+    "tunings": Tuning,
     "stats": Stat,
     "object_types": ObjectType,
     "weapons": Weapon,
@@ -42,9 +45,6 @@ GROUPS: dict[str, type[Node]] = {
     "influence_maps": InfluenceMap,
     "game_inputs": GameInput,
     "game_activities": GameActivity,
-    "scenarios": Scenario,
-    "experiments": Experiment,
-    "tunings": Tuning,
 }
 _ID = Qt.ItemDataRole.UserRole
 
@@ -66,6 +66,8 @@ class ProjectTree(QTreeWidget):
         self.items: dict[str, QTreeWidgetItem] = {}
         self._entries: list[_Entry] = []
         self._subject = ""
+        self._groups: dict[str, QTreeWidgetItem] = {}
+        self._folded: set[str] = set()
         self.setProperty("role", "roomy")
         self.setMinimumWidth(130)
         self.setItemsExpandable(False)
@@ -76,7 +78,7 @@ class ProjectTree(QTreeWidget):
         self.header().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
         self.header().resizeSection(1, 24)
         self.itemSelectionChanged.connect(self._reveal)
-        self.itemClicked.connect(self._reveal)  # Also the row that was marked already.
+        self.itemClicked.connect(self._click)
         self.itemDelegate().closeEditor.connect(self._rename)
         self.customContextMenuRequested.connect(self._show_menu)
         document.settled.connect(self._refresh)
@@ -109,7 +111,7 @@ class ProjectTree(QTreeWidget):
         return True
 
     def drawBranches(self, painter: QPainter, rect: QRect, index: Index) -> None:
-        """Nothing folds, so there are no arrows."""
+        """A folded heading says how many it hides, so there are no arrows."""
 
     def _list(self) -> Iterator[_Entry]:
         project = self.document.project
@@ -136,16 +138,30 @@ class ProjectTree(QTreeWidget):
             self.items.clear()
             self.clear()
             self._add_item(self._entries[0], self.invisibleRootItem())
-            groups = {group: self._add_group(group) for group in GROUPS}
+            groups = self._groups = {group: self._add_group(group) for group in GROUPS}
             for entry in self._entries[1:]:
                 self._add_item(entry, groups.get(entry.parent) or self.items[entry.parent])
             self.expandAll()
+            self._show_folds()
         self.verticalScrollBar().setValue(scrolled)
         self._show_badges()
         self._mark()
 
+    def _click(self, item: QTreeWidgetItem) -> None:
+        if item.data(0, _ID):
+            self._reveal()  # Also the row that was marked already.
+        elif item.childCount():
+            self._folded ^= {group for group, heading in self._groups.items() if heading is item}
+            self._show_folds()
+
+    def _show_folds(self) -> None:
+        for group, heading in self._groups.items():
+            hidden = heading.childCount() * (group in self._folded)
+            heading.setExpanded(not hidden)
+            heading.setText(0, group.replace("_", " ").capitalize() + f" ({hidden})" * bool(hidden))
+
     def _add_group(self, group: str) -> QTreeWidgetItem:
-        item = QTreeWidgetItem(self, [group.replace("_", " ").capitalize()])
+        item = QTreeWidgetItem(self)
         item.setFlags(Qt.ItemFlag.ItemIsEnabled)
         item.setForeground(0, QColor(theme.colours.muted))
         button = icon_button("plus", f"New {kind_of(GROUPS[group])}", partial(self.add, group))
@@ -178,6 +194,8 @@ class ProjectTree(QTreeWidget):
         item = next((self.items[one] for one in wanted if one in self.items), None)
         with QSignalBlocker(self):
             if item:
+                self._folded -= {e.parent for e in self._entries if self.items[e.id] is item}
+                self._show_folds()
                 self.setCurrentItem(item)
             else:
                 self.clearSelection()

@@ -1,7 +1,7 @@
 """The tabs under the editor: problems, log, usages and undo history."""
 
 from PySide6.QtGui import QIcon
-from PySide6.QtWidgets import QTabWidget, QUndoView, QWidget
+from PySide6.QtWidgets import QTabWidget, QUndoView
 
 from ...model.base import Node
 from ...model.renaming import usages
