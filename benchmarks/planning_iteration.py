@@ -44,7 +44,7 @@ def scipy_loop(matrices, rewards):
 
 
 def toolbox(matrices, rewards):
-    """Ready to run. Its constructor's checks take minutes and are not timed, so they are skipped."""
+    """Ready to run. Its constructor is not timed, so its slow checks are skipped."""
     from mdptoolbox import mdp
 
     with mock.patch.object(mdp._util, "check"), mock.patch.object(mdp.ValueIteration, "_boundIter"):
@@ -68,7 +68,7 @@ def compare():
         for name, seconds in zip(times, (ours, plain, timed(peer.run)[0]), strict=True):
             times[name].append(seconds)
         assert np.abs(solution.utilities - [utilities, peer.V]).max() < 2 * EPSILON
-    print(f"100×100 grid, discount {DISCOUNT}, one thread; ours takes {solution.sweeps} sweeps")
+    print(f"100×100 grid, discount {DISCOUNT}, {solution.sweeps} sweeps, one thread")
     for name, seconds in times.items():
         ratios = np.divide(seconds, times["Mindyard"])
         print(

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from math import inf
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 from .search import Result, Search
 
@@ -103,3 +103,27 @@ class Exploring(Search):
             twig.kind = "max" if game.player() == self._me else "min"
             twig.children += map(Twig, game.untried)
         return twig.value
+
+
+class Counts(NamedTuple):
+    """The nodes that one depth takes; None where there were too many to count."""
+
+    plain: int | None
+    pruned: int | None
+    ordered: int | None  # with transpositions too, and the shallower searches that find the order
+
+
+class _Counting(Search):
+    """It deepens as if it had no budget, so that the budget only cuts it short."""
+
+    def run(self, games: Sequence[Any], depth: int | None) -> Result:
+        self._limited = False
+        return super().run(games, depth)
+
+
+def counts_at(games: Sequence[Any], depth: int, extension: int, most: int) -> Counts:
+    def count(pruning: bool, more: bool) -> int | None:
+        nodes = _Counting(most, None, pruning, more, more, extension).run(games, depth).nodes
+        return nodes if nodes < most else None
+
+    return Counts(count(False, False), count(True, False), count(True, True))

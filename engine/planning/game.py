@@ -39,7 +39,7 @@ class Game:
     def __init__(self, rules: Rulebook) -> None:
         self.rules, encounter = rules, rules.encounter
         places = [*(f"#{variable.id}" for variable in encounter.variables), *rules.givens]
-        self._places = {name: at for at, name in enumerate(places)}
+        self.places = {name: at for at, name in enumerate(places)}
         self.sound = encounter.id not in rules.broken and bool(encounter.sides)
         self.valuation: Scalar = self._compiled(encounter, "valuation") or (lambda numbers: 0.0)
         self.over = self._compiled(encounter, "over")
@@ -55,6 +55,16 @@ class Game:
         search = search or Search(self.rules.encounter.nodes, extension=self.extension)
         return search.run(self.positions(guesses), self.rules.encounter.depth)
 
+    def examples(self) -> list[float]:
+        """Numbers for when nothing runs. A given that only a world could tell counts as 0."""
+        givens = (
+            tree.of if isinstance(tree, Read) else None for tree in self.rules.givens.values()
+        )
+        return [
+            *(variable.example for variable in self.rules.encounter.variables),
+            *(float(getattr(one, "value", getattr(one, "start", 0.0))) for one in givens),
+        ]
+
     @property
     def extension(self) -> int:
         return self.rules.encounter.extension if self.turbulent else 0
@@ -67,14 +77,14 @@ class Game:
         return self.rules.broken.isdisjoint(node.id for node in every(move, Node))
 
     def _place(self, tree: Typed) -> int | None:
-        return self._places.get(f"#{tree.of.id}" if isinstance(tree, Read) else spelling(tree))
+        return self.places.get(f"#{tree.of.id}" if isinstance(tree, Read) else spelling(tree))
 
     def _compiled(self, node: Node, field: str) -> Scalar | None:
         tree = self.rules.trees.get((node.id, field))
         return None if tree is None else compile_scalar(tree, self._place)
 
     def _effects(self, changes: Sequence[Change]) -> Effects:
-        pairs = ((self._places.get(f"#{c.variable}"), self._compiled(c, "value")) for c in changes)
+        pairs = ((self.places.get(f"#{c.variable}"), self._compiled(c, "value")) for c in changes)
         return [(at, value) for at, value in pairs if at is not None and value]
 
     def _play(self, move: Move) -> Play:

@@ -11,7 +11,6 @@ from scipy import sparse
 from ..arrays import Bools, Floats, Ints
 
 UNDISCOUNTED_SWEEPS = 100_000  # With a discount of 1, nothing else bounds them.
-MANY_STATES = 2_000
 _SLACK = 1e-6  # by which a row's probabilities may miss 1; single precision does
 
 
@@ -29,7 +28,7 @@ class Solution:
     policies: Ints | None = None  # With a horizon: by steps taken, and then by state.
 
     @property
-    def sweeps(self, by_steps: bool = False) -> int:
+    def sweeps(self) -> int:
         return len(self.changes)
 
 
@@ -53,12 +52,10 @@ class Bellman:
         if self.matrix.nnz >= 2**32:
             raise ValueError("the transitions have more than 2**32 entries")
 
-    def sweeps(self, by_steps: bool = False) -> Iterator[tuple[Floats, Ints, float]]:
+    def sweeps(self) -> Iterator[tuple[Floats, Ints, float]]:
         """From utilities of 0: the utilities, actions and largest change after each sweep.
 
-        The arrays are used again, so copy what is to be kept. With `by_steps` or few states, sweep
-        n looks exactly n steps ahead. Many are updated in place, forwards and backwards in turn,
-        which needs fewer sweeps and keeps the same bound on the error.
+        The arrays are used again, so copy what is to be kept.
         """
         from .sweeps import sweep  # numba
 
@@ -66,9 +63,8 @@ class Bellman:
         process = _unsigned(matrix.indptr), _unsigned(matrix.indices), matrix.data
         rewards = self.rewards.flatten()
         old, new, policy = np.zeros(states), np.zeros(states), np.zeros(states, np.int64)
-        new = new if by_steps or states < MANY_STATES else old
-        for number in count():
-            change = sweep(*process, rewards, self.discount, old, new, policy, number % 2 == 1)
+        while True:
+            change = sweep(*process, rewards, self.discount, old, new, policy)
             yield new, policy if self.given is None else self.given, change
             old, new = new, old
 
@@ -110,7 +106,7 @@ class Bellman:
             raise ValueError(f"the horizon must be at least 1 step, not {horizon}")
         policies = np.empty((horizon, len(self.rewards)), np.int64)
         changes = np.empty(horizon)
-        for number, swept in enumerate(islice(self.sweeps(by_steps=True), horizon)):
+        for number, swept in enumerate(islice(self.sweeps(), horizon)):
             utilities, policies[-1 - number], changes[number] = swept
         return Solution(utilities, policies[0], changes, policies)
 

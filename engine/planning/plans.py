@@ -23,6 +23,7 @@ from ..arrays import Floats, Ints
 from .iteration import UNDISCOUNTED_SWEEPS, Bellman, NotConverging, Solution
 
 _MOST_WORK = 5e9  # multiplications in one solution, which is a few seconds
+_SWEEPS_IN_VAIN = 100
 _MOST_VALUES = 20_000_000  # states × actions × horizon
 
 
@@ -39,12 +40,16 @@ class Plan:
     process: Process | None = None  # with `solution`, unless it was learned
     solution: Solution | None = None
     visits: Ints | None = None  # by state and action, if it was learned
+    trouble: str = ""  # why it does not converge; it then holds only the first sweeps
 
 
-def plan_of(project: Project, policy: Policy) -> Plan:
-    """Raises Unsolvable."""
+def plan_of(project: Project, policy: Policy, lenient: bool = False) -> Plan:
+    """Raises Unsolvable; with `lenient`, not for failing to converge."""
     if policy.process != "learned":
-        return _solved(policy, map_for(project, policy) if policy.is_spatial else None)
+        plan = _solved(policy, map_for(project, policy) if policy.is_spatial else None)
+        if plan.trouble and not lenient:
+            raise Unsolvable(plan.trouble)
+        return plan
     if not policy.options:
         raise Unsolvable("It has nothing to choose from: add an option.")
     states = States(policy)
@@ -66,20 +71,17 @@ def _solved(policy: Policy, level: Map | None) -> Plan:
     if process.rewards.size * policy.horizon > _MOST_VALUES:
         raise Unsolvable("There are too many states for so long a horizon: shorten it.")
     bellman = Bellman(*process, policy.discount)
-    solution = solve(bellman, policy)
+    solution, trouble = solve(bellman, policy)
     ahead = [np.zeros(len(process.rewards)) if policy.horizon else solution.utilities]
-    ahead += [
-        swept[0].copy()
-        for swept in islice(bellman.sweeps(by_steps=True), max(policy.horizon - 1, 0))
-    ]
+    ahead += [swept[0].copy() for swept in islice(bellman.sweeps(), max(policy.horizon - 1, 0))]
     values = np.array([bellman.action_values(utilities) for utilities in reversed(ahead)])
-    return Plan(values, grid, ground, states, process, solution)
+    return Plan(values, grid, ground, states, process, solution, trouble=trouble)
 
 
-def solve(bellman: Bellman, policy: Policy) -> Solution:
-    """Within a bound on the work, so that a slider cannot hang the editor. Raises Unsolvable."""
+def solve(bellman: Bellman, policy: Policy) -> tuple[Solution, str]:
+    """Within a bound on the work. Where it does not converge: the first sweeps, and why."""
     sweeps = min(int(_MOST_WORK / (bellman.matrix.nnz + 1)) + 1, UNDISCOUNTED_SWEEPS)
     try:
-        return bellman.solve(policy.epsilon, policy.horizon or None, sweeps)
+        return bellman.solve(policy.epsilon, policy.horizon or None, sweeps), ""
     except NotConverging as error:
-        raise Unsolvable(str(error)) from None
+        return bellman.solve(policy.epsilon, _SWEEPS_IN_VAIN, None), str(error)

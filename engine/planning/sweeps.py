@@ -18,29 +18,33 @@ def sweep(
     old: Floats,
     new: Floats,
     policy: Ints,
-    backwards: bool,
 ) -> float:
-    """One Bellman update of every state. Returns the largest change. `new` may be `old`.
+    """One Bellman update of every state. Returns the largest change.
 
     The matrix has a row for each action in each state, a state's actions together. Its indices
     are unsigned, which spares the test for negative ones at every look-up.
     """
     actions, largest = len(rewards) // len(old), 0.0
-    one = np.uint64(1)
-    for number in range(len(old)):
-        state = np.uint64(len(old) - 1 - number if backwards else number)
-        row = state * np.uint64(actions)
-        entry = np.uint64(starts[row])
+    row, at = np.uint64(0), np.uint64(0)
+    one, two, three = np.uint64(1), np.uint64(2), np.uint64(3)
+    for state in range(len(old)):
         best, choice = -np.inf, 0
         for action in range(actions):
             ahead, end = 0.0, np.uint64(starts[row + one])
-            while entry < end:
-                ahead += chances[entry] * old[targets[entry]]
-                entry += one
+            if at + three <= end:  # Most rows are a step and two slips, and need no loop.
+                ahead = (
+                    chances[at] * old[targets[at]]
+                    + chances[at + one] * old[targets[at + one]]
+                    + chances[at + two] * old[targets[at + two]]
+                )
+                at += three
+            while at < end:
+                ahead += chances[at] * old[targets[at]]
+                at += one
             value = rewards[row] + discount * ahead
             choice = action if value > best else choice
             best = max(best, value)
             row += one
-        largest = max(largest, abs(best - old[state]))
         new[state], policy[state] = best, choice
+        largest = max(largest, abs(best - old[state]))
     return largest

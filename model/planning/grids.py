@@ -1,5 +1,6 @@
 """The cells of a map as a policy sees them: which are free, where steps lead, what they earn."""
 
+from copy import copy
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -87,7 +88,7 @@ def _grid(layout: Layout, size: float, clearance: float, diagonals: bool) -> Gri
             f"The map is {width:,} by {height:,} cells, and the most is {CELL_LIMIT:,} in all: "
             "raise the cell size."
         )
-    space = open_space(layout, "movement", clearance)
+    space = copy(open_space(layout, "movement", clearance))  # No two threads may share its index.
     for door in (door for door in layout.doors if door.starts != "open"):
         space = space.difference(grown(polygon_of(door), clearance))
     shapely.prepare(space)

@@ -109,7 +109,7 @@ def test_bad_input_is_named(arguments, message):
         value_iteration(*arguments)
 
 
-def test_many_states_are_swept_in_place_to_the_same_precision():
+def test_a_large_sparse_process_matches_a_linear_solver():
     draw, count = np.random.default_rng(0), 3_000
     targets = (np.arange(count)[:, None] + draw.integers(-5, 6, (2, count, 4))) % count
     parts = np.full(4 * count, 0.25), np.arange(count + 1) * 4

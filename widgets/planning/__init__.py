@@ -1,0 +1,1 @@
+"""What the policy and lookahead editors share."""

@@ -1,0 +1,138 @@
+"""The editor of a policy."""
+
+from collections.abc import Sequence
+
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QStackedWidget, QWidget
+
+from ...model.base import Node
+from ...model.planning.policies import Policy
+from ..commands import paste_near
+from ..controls import column
+from ..document import Document
+from ..editor import Editor
+from ..fields.choice import Choice, ChoiceField
+from ..fields.expression import ExpressionField
+from ..plain import plain_label, tip
+from ..planning.sliders import NodeSlider
+from ..playback import Playback
+from ..utility.inputs import action, button, row
+from .pages import CellsPage, StatesPage
+from .study import Study
+from .sweeps import Sweeps
+from .training import Trainer
+
+_PROCESSES = (
+    Choice("Walk a map's cells", "map cells", "Paint what is good and bad, and it finds the way."),
+    Choice("Choose by known odds", "known odds", "Say how each option turns out in each state."),
+    Choice("Choose by learning", "learned", "Say what is good, and it learns from many runs."),
+)
+
+
+class PolicyEditor(Editor):
+    edits = Policy
+
+    def __init__(self, document: Document, playback: Playback) -> None:
+        super().__init__(document, playback)
+        self.study = study = Study(playback, self)
+        self.cells, self.states = CellsPage(study), StatesPage(study)
+        self.sweeps, self.trainer = Sweeps(study), Trainer(study)
+        self.process = ChoiceField(_PROCESSES)
+        self.process.setAccessibleName("Process")
+        self.process.committed.connect(lambda one: document.change(self.subject, process=one))
+        holding = "Keep the present choices, and see what they are worth as the numbers change."
+        self.hold = action(self, "Hold the policy", "pin-outline", "H", holding, self._hold)
+        self.hold.setCheckable(True)
+        self._hold_button = button(self.hold, "Hold")
+        explanation = "Show all of its settings in the inspector."
+        settings = action(
+            self, "Settings", "cog-outline", "", explanation, lambda: document.select([])
+        )
+        self.warning = plain_label(role="error box", wrap=True)
+        self.discount = NodeSlider(document, "discount", 0, 1)
+        self.slip = NodeSlider(document, "slip", 0, 1)
+        self.step_reward = NodeSlider(document, "step_reward", -2, 0.5)
+        self.value = NodeSlider(document, "value", -5, 5, 0.05)
+        self.reward = ExpressionField(document)
+        self.reward.setAccessibleName("Reward")
+        self._rewarding = QWidget()
+        self._rewarding.setToolTip(tip(Policy.model_fields["reward"].description or ""))
+        self._rewarding.setLayout(row(plain_label("Reward"), self.reward))
+        self._pages = QStackedWidget()
+        self._pages.addWidget(self.cells)
+        self._pages.addWidget(self.states)
+        self._solving, sliders = QWidget(), column(spacing=1)
+        for slider in (self.discount, self.slip, self.step_reward, self.value):
+            sliders.addWidget(slider)
+        sliders.addStretch()
+        self._solving.setLayout(below := row(sliders, self.sweeps, spacing=10))
+        below.setStretch(0, 6)
+        below.setStretch(1, 5)
+        layout = column(self, 0)
+        layout.addLayout(row(self.process, self._hold_button, button(settings, "Settings")))
+        layout.addWidget(self._rewarding)
+        layout.addWidget(self.warning)
+        layout.addWidget(self._pages, 3)
+        layout.addWidget(self._solving)
+        layout.addWidget(self.trainer, 1)
+        document.changed.connect(self._follow)
+        document.selection_changed.connect(self._follow)
+        study.changed.connect(self._show_study)
+
+    def open(self, node_id: str) -> None:
+        super().open(node_id)
+        self.study.open(node_id)
+        self.reward.bind(node_id, "reward")
+        self._refresh()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._refresh()
+
+    def reveal(self, node_id: str) -> None:
+        self.states.reveal(node_id)
+
+    def select_all(self) -> None:
+        policy = self.study.policy
+        parts = policy.rewards if policy.is_spatial else (*policy.factors, *policy.options)
+        self.document.select(
+            one.id for one in (policy.odds if self.states.odds.hasFocus() else parts)
+        )
+
+    def paste(self, nodes: Sequence[Node]) -> None:
+        paste_near(self.document, nodes, next(iter(self.document.selection), self.subject))
+
+    def _follow(self) -> None:
+        if self.isVisible():
+            self._refresh()
+
+    def _refresh(self) -> None:
+        policy = self.study.policy
+        spatial, learned = policy.is_spatial, policy.process == "learned"
+        page = self.cells if spatial else self.states
+        self.process.set_value(policy.process)
+        self._pages.setCurrentWidget(page)
+        self.setFocusProxy(page)
+        page.refresh()
+        for widget in (self._solving, self._hold_button):
+            widget.setVisible(not learned)
+        self._rewarding.setVisible(learned)
+        self.trainer.setVisible(learned)
+        if learned:
+            self.trainer.refresh()
+        for slider in (self.slip, self.step_reward, self.value):
+            slider.setVisible(spatial)
+        self.discount.show_node(policy, "Discount")
+        self.slip.show_node(policy, "Slip")
+        self.step_reward.show_node(policy, "Each step")
+        reward = self.cells.reward
+        self.value.show_node(reward, reward.name if reward else "Reward")
+        self.study.refresh()
+
+    def _hold(self) -> None:
+        self.study.hold(self.hold.isChecked())
+
+    def _show_study(self) -> None:
+        trouble = self.study.reading.trouble if self.study.reading else ""
+        self.warning.setText(trouble)
+        self.warning.setVisible(bool(trouble))
+        self.hold.setChecked(self.study.held is not None)
