@@ -35,7 +35,7 @@ class ArenaCanvas(Surface):
         self.document, self.playback = document, playback
         self._stage: Stage | None = None
         # They paint on the floor, and return their legend.
-        self.painters: list[Callable[[QPainter, Lens, Stage], list[Entry]]] = []
+        self.extra_layers: list[Callable[[QPainter, Lens, Stage], list[Entry]]] = []
         self.switches = {name: switch(self, text, on) for name, (text, on) in OVERLAYS.items()}
         self.switches["heat"].setVisible(False)  # Its menu has a None.
         self.heat = HeatMenu(document, self)
@@ -84,7 +84,7 @@ class ArenaCanvas(Surface):
 
         same, equal = (stage.level, self.overlays.survey), ("marks" in shown, self.overlays.state)
         self.paint_still(painter, scenery, same=same, equal=equal)
-        legend = [entry for paint in self.painters for entry in paint(painter, lens, stage)]
+        legend = [entry for paint in self.extra_layers for entry in paint(painter, lens, stage)]
         Action(painter, lens, stage, shown).paint([*self.overlays.legend(), *legend])
         if self.document.scenario is None:
             self.paint_notice(painter, "Add a scenario with + in the project tree.")

@@ -40,7 +40,7 @@ class ChartView(Canvas):
         super().__init__(ZOOM_LIMITS)
         self.document, self.sheet = document, Sheet(self)
         self.marks, self.glow = Marks(), Glow()
-        self.painters: list[Callable[[QPainter], None]] = []  # over the chart
+        self.extra_layers: list[Callable[[QPainter], None]] = []  # over the chart
         self.pointer: Point | None = None  # where the mouse is on the sheet, while it is over it
         self._picture: tuple[object, QPixmap] | None = None
         self._fitting = True  # Until the user looks elsewhere, all of the chart stays in view.
@@ -156,7 +156,7 @@ class ChartView(Canvas):
         painter.restore()
         if sheet.carried:
             self._draw(painter, sheet.diagram.only(sheet.carried))
-        for paint in self.painters:
+        for paint in self.extra_layers:
             paint(painter)
         draw_glow(painter, sheet, self.glow, self.area, self.zoom)
         draw_breaks(painter, sheet, self.breaks, self.zoom)
