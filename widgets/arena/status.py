@@ -56,7 +56,13 @@ def status_of(arena: Arena) -> list[tuple[str, str]]:
         lines.append((name, "–" if value is None else _reading(value)))
     if arena.worlds.finished[0]:
         why = arena.worlds.ended_by[0]
-        lines.append(("Ended", name_of(arena.project, why) if why else "Time limit"))
+        lines.append(
+            (
+                "Ended",
+                {"": "Time limit", arena.scenario.id: "Score limit"}.get(why)
+                or name_of(arena.project, why),
+            )
+        )
     return lines
 
 
