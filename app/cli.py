@@ -20,6 +20,7 @@ _COMMANDS = {
     "playtest": ("playtest", "Play many seeds, and list what looks wrong."),
     "experiment": ("experiment", "Measure and compare over many seeds."),
     "tune": ("tune", "Search for the numbers that reach a goal."),
+    "train": ("train", "Teach a learned policy by running its scenario many times."),
     "import": ("import_", "Add a map or a chart to a project."),
     "export": ("export", "Write the brains as Lua, or a map or a chart in another format."),
     "plugins": ("plugins", "List plug-ins, and say which files to trust."),

@@ -11,7 +11,7 @@ from ..model.experiments import Experiment, Tuning
 from ..model.maps import Map
 from ..model.scenarios import Scenario
 from ..model.tree import ancestry
-from ..model.work import Rules, Utility
+from ..model.work import Lookahead, Policy, Rules, Utility
 from ..widgets.breadcrumb import Breadcrumb
 from ..widgets.controls import column, icon_button, line
 from ..widgets.document import Document
@@ -26,6 +26,8 @@ _EDITORS: dict[type[Node], tuple[str, str]] = {
     Brain: ("chart", "ChartEditor"),
     Utility: ("utility", "UtilityEditor"),
     Rules: ("rules", "RulesEditor"),
+    Policy: ("policy", "PolicyEditor"),
+    Lookahead: ("lookahead", "LookaheadEditor"),
     Experiment: ("evidence", "ExperimentEditor"),
     Tuning: ("evidence", "TuningEditor"),
 }

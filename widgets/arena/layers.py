@@ -71,3 +71,4 @@ LAYERS += [
     Layer("stuck", "Stuck agents", "forces:paint_stuck", depth="agents"),
     Layer("forces", "Steering forces", "forces:paint_forces", depth="agents"),
 ]
+LAYERS += [Layer("policy", "Policy utilities and arrows", "policies:paint", depth="floor")]
