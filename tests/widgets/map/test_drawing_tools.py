@@ -155,6 +155,8 @@ def test_agents_take_the_chosen_archetype_and_the_route_under_them(table):
     thief = Archetype(name="Thief")
     table.document.add(table.document.project.id, "archetypes", thief)
     table.tool("A")
+    assert table.canvas.tool.archetype.chosen == thief.id  # It follows the selection.
+    pick(table.gestures, table.canvas.tool.archetype, "Guard")
     table.click((8, 5))
     pick(table.gestures, table.canvas.tool.archetype, "Thief")
     table.drag((14, 5), (11, 5))
