@@ -11,7 +11,7 @@ def act(arena: Arena) -> None:
     agents = arena.agents
     agents.going[arena.live] = agents.aiming[arena.live] = False
     played = agents.possessed & arena.live
-    if is_played := played.any():
+    if is_played := np.count_nonzero(played):
         drive(arena, np.flatnonzero(played))
     for job, rows in arena.brains.jobs():
         if is_played and not len(rows := rows[~played[rows]]):

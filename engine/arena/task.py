@@ -1,6 +1,7 @@
 """A task: one activity, with the agents that are doing it in this tick."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
@@ -28,8 +29,14 @@ class Progress(NamedTuple):
     blocked: Bools
 
 
+@lru_cache(maxsize=4096, typed=True)
+def _own_field(job_id: str, name: str, fill: Any, shape: tuple[int, ...]) -> Field:
+    """Making a field takes longer than most of what is then done with its column."""
+    return Field(f"{job_id} {name}", fill, shape)
+
+
 def fresh_field(job: "Job") -> Field:
-    return job.field("fresh", False)
+    return _own_field(job.id, "fresh", False, ())
 
 
 @dataclass(slots=True)
@@ -60,12 +67,13 @@ class Task:
 
     def kept(self, name: str, fill: Any, shape: tuple[int, ...] = ()) -> Column:
         """A column over all agents that is this activity's own, and outlives interruptions."""
-        return self.arena.agents[self.job.field(name, fill, shape)]
+        return self.arena.agents[_own_field(self.job.id, name, fill, shape)]
 
     def as_at_start(self, argument: str, fill: Any, shape: tuple[int, ...] = ()) -> Column:
         """An argument's value on the activity's first tick."""
         column = self.kept(f"first {argument}", fill, shape)
-        if starting := self.only(self.fresh):
+        if np.count_nonzero(self.fresh):
+            starting = self.only(self.fresh)
             column[starting.rows] = starting[argument]
         return column[self.rows]
 
@@ -88,8 +96,8 @@ class Task:
 
     def finish(self, succeeded: Bools | bool = False, failed: Bools | bool = False) -> None:
         """Where both hold, it has succeeded."""
-        outcome = np.zeros(len(self.rows), np.int8) + failed + 2 * np.asarray(succeeded)
-        if outcome.any():
+        if np.count_nonzero(succeeded) or np.count_nonzero(failed):
+            outcome = np.zeros(len(self.rows), np.int8) + failed + 2 * np.asarray(succeeded)
             self.job.finish(self.rows[outcome > 1], True)
             self.job.finish(self.rows[outcome == 1], False)
 

@@ -30,7 +30,7 @@ def shoot(task: Task) -> None:
     from ..combat.ballistics import HIDDEN, TOO_FAR  # numba
 
     standing, _, won = _engage(task)
-    if (standing <= TOO_FAR).all() and not won.any():
+    if not np.count_nonzero((standing > TOO_FAR) | won):
         return
     arena, lost = task.arena, standing > HIDDEN
     if len(hidden := (standing == HIDDEN).nonzero()[0]):
@@ -63,7 +63,7 @@ def _engage(task: Task) -> tuple[Ints, Floats, Bools]:
 
     arena, rows, who = task.arena, task.rows, task["who"]
     last, lacking = task.kept("last target", NOBODY), rows[:0]
-    if task.fresh.any():
+    if np.count_nonzero(task.fresh):
         starting = task.only(task.fresh)
         last[starting.rows] = NOBODY
         slots = slots_of(arena, starting.rows, starting["weapon"])
@@ -72,7 +72,8 @@ def _engage(task: Task) -> tuple[Ints, Floats, Bools]:
     before, last[rows] = last[rows], who
     won = (before != NOBODY) & (arena.rows_of(arena.agents.world[rows], before) < 0)
     standing, where = aim_at(arena, rows, who)
-    arena.agents[c.TRIGGER][rows] &= ask_tokens(arena, rows, who)
+    if arena.combat.has_tokens:
+        arena.agents[c.TRIGGER][rows] &= ask_tokens(arena, rows, who)
     if len(lacking):
         standing[lacking], arena.agents[c.TRIGGER][rows[lacking]] = UNARMED, False
     return standing, where, won
@@ -83,7 +84,8 @@ def reload(task: Task) -> None:
     """Fill the magazine. Once begun, a reload goes on whatever the agent does, unless it changes
     weapons. Fails if it has no such weapon."""
     arena, a, lacking = task.arena, task.arena.agents, np.zeros(len(task), np.bool_)
-    if starting := task.only(task.fresh):
+    if np.count_nonzero(task.fresh):
+        starting = task.only(task.fresh)
         rows, slots = starting.rows, slots_of(arena, starting.rows, starting["weapon"])
         draw_weapon(arena, rows, slots)
         lacking[task.fresh] = (slots < 0) | (in_hand(arena, rows) < 0)

@@ -23,13 +23,14 @@ def strafe(task: Task) -> None:
     end. Fails if that is nowhere, or if there is no way."""
     arena, now = task.arena, task.arena.now
     spot, moves_on_at = task.kept("spot", 0.0, (2,)), task.kept("moves on at", 0)
-    if some := task.only(task.fresh | (moves_on_at[task.rows] <= now)):
+    if np.count_nonzero(choosing := task.fresh | (moves_on_at[task.rows] <= now)):
+        some = task.only(choosing)
         steps = some["step"]
         spot[some.rows] = _next_spots(some, steps)
         seconds = steps / np.maximum(arena.agents.top_speed[some.rows], 1e-3)
         moves_on_at[some.rows] = now + microseconds(seconds * (0.8 + 0.6 * some.draw(1)))
     arrived, blocked = task.go(spot[task.rows], 0.3, or_nearest=True, brake=False)
-    if arrived.any():  # The wait is for one who is hemmed in, and would else choose on every tick.
+    if np.count_nonzero(arrived):  # One who is hemmed in would else choose on every tick.
         rows = task.rows[arrived]
         moves_on_at[rows] = np.minimum(moves_on_at[rows], now + microseconds(0.1))
     task.finish(failed=blocked)

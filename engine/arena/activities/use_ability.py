@@ -22,7 +22,8 @@ def use_ability(task: Task) -> None:
     """Wind up and use an ability. Fails if it is not ready, or if the target is dead, out of range
     or behind a wall."""
     combat, ids = task.arena.combat, task.kept("ability", "")
-    if starting := task.only(task.fresh):
+    if np.count_nonzero(task.fresh):
+        starting = task.only(task.fresh)
         names = starting["ability"]
         ids[starting.rows] = np.where(names == "", combat.first_ability[starting.rows], "")
         for ability in reversed(combat.abilities):
@@ -38,14 +39,14 @@ def _use(task: Task, ability: Ability) -> None:
     arena, rows = task.arena, task.rows
     able, targets, points = is_ready(arena, ability, rows), rows, task.position
     if ability.aimed != "at itself":
-        on = task.as_at_start("on", NOBODY)
-        targets = arena.rows_of(arena.agents.world[rows], on)
-        points = arena.believed_positions(rows, on)
+        on, worlds = task.as_at_start("on", NOBODY), arena.agents.world[rows]
         if ability.aimed == "at a place":
             place = task.kept("place", 0.0, (2,))
-            place[rows[task.fresh]] = points[task.fresh]
+            if len(new := rows[task.fresh]):
+                place[new] = arena.believed_positions(new, on[task.fresh])
             points, targets = place[rows], np.full(len(rows), -1)
         else:
+            points, targets = arena.believed_positions(rows, on), arena.rows_of(worlds, on)
             able &= targets >= 0
         able &= is_known(points)
         if len(at := (able & task.fresh).nonzero()[0]):
@@ -53,7 +54,7 @@ def _use(task: Task, ability: Ability) -> None:
         turning = able & (targets != rows)
         task.only(turning).look(bearings(task.position[turning], points[turning]))
     done = able & (task.elapsed >= microseconds(ability.windup))
-    if done.any():
+    if np.count_nonzero(done):
         if ability.aimed == "at an agent":  # It may have got away meanwhile.
             able[done] = _in_reach(task.only(done), ability, points[done])
             done &= able

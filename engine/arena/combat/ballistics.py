@@ -119,6 +119,7 @@ def launch(
     aim_error: Floats,
     shots: Floats,
     fired: Ints,
+    in_flight: Ints,
     eyes: Eyes,
     hands: Hands,
 ) -> None:
@@ -144,6 +145,7 @@ def launch(
             shot[WAY_X], shot[WAY_Y] = math.cos(angle), math.sin(angle)
             shot[LEFT], shot[SLOT], shot[STRUCK] = weapon["range"] + eyes.radius[me], slot, 0.0
             fired[me] += 1
+            in_flight[me] += 1
             drawn += 2
 
 
@@ -156,6 +158,7 @@ def fly(
     specs: Column,
     loadout: Ints,
     shots: Floats,
+    in_flight: Ints,
     team: Ints,
     spared: Bools,
     embodied: Bools,
@@ -168,12 +171,14 @@ def fly(
     world, position, radius = eyes.world, eyes.position, eyes.radius
     count = 0
     for me in range(len(shots)):
-        for place in range(shots.shape[1] if running[world[me]] else 0):
-            count += shots[me, place, LEFT] > 0
+        count += in_flight[me] if running[world[me]] else 0
     moves, starts, ends = np.empty((count, 4), np.int64), np.empty((count, 2)), np.empty((count, 2))
     n = 0
     for me in range(len(shots) if count else 0):
-        for place in range(shots.shape[1] if running[world[me]] else 0):
+        if not (in_flight[me] and running[world[me]]):
+            continue
+        in_flight[me] = 0
+        for place in range(shots.shape[1]):
             shot = shots[me, place]
             if shot[LEFT] <= 0:
                 continue
@@ -196,6 +201,7 @@ def fly(
             ends[n, 1] = shot[Y] = shot[Y] + shot[WAY_Y] * reach
             shot[LEFT], shot[MOVED_AT] = 0.0 if struck >= 0 else shot[LEFT] - reach, now
             shot[STRUCK] = struck >= 0
+            in_flight[me] += shot[LEFT] > 0
             moves[n, 0], moves[n, 1], moves[n, 2], moves[n, 3] = me, place, number, struck
             n += 1
-    return moves, starts, ends
+    return moves[:n], starts[:n], ends[:n]

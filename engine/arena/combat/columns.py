@@ -23,6 +23,7 @@ SIGHTED_UNTIL = Field("sighted until", LONG_AGO)
 # An agent's latest shots, in a ring. One that has landed stays, to be drawn.
 SHOTS = Field("shots", 0.0, (SHOTS_IN_FLIGHT, 10))
 X, Y, WAY_X, WAY_Y, LEFT, SLOT, FROM_X, FROM_Y, MOVED_AT, STRUCK = range(10)
+IN_FLIGHT = Field("in flight", 0)  # at most so many, which spares looking through the rest
 FIRED = Field("fired", 0)
 HITS = Field("hits", 0)
 

@@ -24,7 +24,7 @@ _AIM_ERROR = key_of("aim error")
 
 def fire(arena: "Arena") -> None:
     a, combat = arena.agents, arena.combat
-    is_played = bool(combat.weapons or combat.abilities) and a.possessed.any()
+    is_played = bool(combat.weapons or combat.abilities) and np.count_nonzero(a.possessed)
     if is_played:
         use_wanted_abilities(arena)
     if not combat.weapons:
@@ -37,7 +37,8 @@ def fire(arena: "Arena") -> None:
         rows = np.append(rows, _players_firing(arena))
     if len(rows):
         _launch(arena, rows)
-    _fly(arena)
+    if np.count_nonzero(a[c.IN_FLIGHT]):
+        _fly(arena)
 
 
 def _with_line_of_fire(arena: "Arena", rows: Ints) -> Ints:
@@ -76,7 +77,16 @@ def _launch(arena: "Arena", rows: Ints) -> None:
     owner, draw = runs_of(2 * combat.specs["pellets"][numbers])
     chance = mind.draw(rows[owner], _AIM_ERROR, draw)
     setting = arena.now, SECOND // arena.rate, combat.specs, combat.aim_error
-    launch(rows, chance, *setting, a[c.SHOTS], a[c.FIRED], eyes_of(arena), hands_of(arena))
+    launch(
+        rows,
+        chance,
+        *setting,
+        a[c.SHOTS],
+        a[c.FIRED],
+        a[c.IN_FLIGHT],
+        eyes_of(arena),
+        hands_of(arena),
+    )
     for stat, uses in combat.ammunition:
         add_to_stat(mind, stat, rows[uses[numbers]], -1.0)
     for number, weapon in enumerate(combat.weapons):
@@ -91,7 +101,9 @@ def _fly(arena: "Arena") -> None:
     a, combat, shots = arena.agents, arena.combat, arena.agents[c.SHOTS]
     setting = ~arena.worlds.finished, arena.now, 1 / arena.rate, arena.rows_by_id, combat.specs
     sides = combat.team, combat.spared, combat.embodied
-    moves, starts, ends = fly(*setting, combat.loadout, shots, *sides, eyes_of(arena))
+    moves, starts, ends = fly(
+        *setting, combat.loadout, shots, a[c.IN_FLIGHT], *sides, eyes_of(arena)
+    )
     if not len(moves):
         return
     rows, places, numbers, struck = moves.T

@@ -9,7 +9,7 @@ from ...brain.events import Event
 from ...brain.lives import end_life, start_life
 from ...brain.stats import set_stat
 from ...brain.values import FAR, NOBODY
-from ...clock import microseconds
+from ...clock import SECOND
 from ...table import grouped, key_of
 from ..claims import release
 from ..events import LOST_ALLY, LOST_ENEMY
@@ -76,8 +76,10 @@ def respawn(arena: "Arena") -> None:
     (rows,) = a.dead.nonzero()
     if not len(rows):
         return
-    due = a.died_at[rows] <= arena.now - int(microseconds(arena.scenario.respawn))
-    if not len(rows := rows[due & ~arena.worlds.finished[a.world[rows]]]):
+    due = a.died_at[rows] <= arena.now - round(arena.scenario.respawn * SECOND)
+    if not np.count_nonzero(due) or not len(
+        rows := rows[due & ~arena.worlds.finished[a.world[rows]]]
+    ):
         return
     points = _spawn_points(arena, rows)
     for at, sized in arena.by_size(rows):

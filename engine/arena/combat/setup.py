@@ -92,6 +92,10 @@ class Combat:
         return (left + right) / 2, (top + bottom) / 2
 
     @cached_property
+    def has_tokens(self) -> bool:
+        return bool(self.arena.agents.attack_tokens.any())
+
+    @cached_property
     def has_threats(self) -> bool:
         return bool(self.weapons or self.abilities or self.aggro_range.any())
 
