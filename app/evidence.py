@@ -30,7 +30,7 @@ class Evidence:
             window.reports.insertTab(window.reports.indexOf(window.reports.usages), panel, name)
             panel.summed_up.connect(partial(self._title, panel))
         canvas = window.workspace.arena.canvas
-        canvas.painters.append(self.playtest.paint_blind_spots)
+        canvas.extra_layers.append(self.playtest.paint_blind_spots)
         self.lab.marks_changed.connect(canvas.redraw)
 
     def commands(self) -> Iterator[Command]:

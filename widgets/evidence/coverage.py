@@ -16,7 +16,7 @@ from .lab import Lab
 
 def show_coverage(view: ChartView, playback: Playback) -> None:
     lab = Lab.of(playback)
-    view.painters.append(lambda painter: _paint(painter, view, lab.coverage))
+    view.extra_layers.append(lambda painter: _paint(painter, view, lab.coverage))
     lab.marks_changed.connect(view.redraw)
 
 
