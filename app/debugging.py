@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from ..engine.history.breakpoints import Breakpoint, Sentry, breakpoint_on
 from ..model.base import Type
 from ..model.errors import ProjectError
+from ..model.scenarios import Agent
 from ..widgets import dialogs
 from ..widgets.timeline.asking import ExpressionDialog
 from ..widgets.timeline.breaks import Breaks
@@ -38,6 +39,7 @@ class Debugging:
         self.timeline.break_menu.aboutToShow.connect(self._offer_commands)
         self.breaks.changed.connect(self._keep_breakpoints)
         self.document.replaced.connect(self._recall_breakpoints)
+        self.document.selection_changed.connect(self._make_way)
         self.playback.broke.connect(self._show_hit)
         self.playback.advanced.connect(self._follow_run)
         window.file.replay_asked.connect(self.open_replay)
@@ -174,6 +176,12 @@ class Debugging:
 
     def _recall_breakpoints(self) -> None:
         self.breaks.read(self.window.settings.breakpoints(self.document.project.id))
+
+    def _make_way(self) -> None:
+        """Why? shares its place with the inspector, which is what an archetype or a wall needs."""
+        asked_about = self._selected() or self.document.selected(Agent)
+        if self.document.selection and not asked_about and not self.window.why_dock.isHidden():
+            self.window.panels["Inspector"].raise_()
 
     def _show_hit(self) -> None:
         self.window.show_report(self.timeline)

@@ -86,9 +86,11 @@ class Outputs:
             from ...widgets.arena.picture import save_picture
 
             save_picture(simulation, self.picture, self.watched)
-        for part in filter(None, (self._table, self._film)):
-            part.save()
-        if self.clip and not self._film:
+        if self._table:
+            self._table.save()
+        if self._film:
+            self._film.save()
+        elif self.clip:
             ending = f"the run ended at {simulation.seconds:g} s, before --clip-from"
             raise ProjectError(f"{self.clip}: was not written, since {ending}")
 

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from itertools import islice
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
@@ -14,8 +14,10 @@ from ..brain.interpreter import Interpreter
 from ..brain.values import NOBODY
 from ..brain.witness import Witness
 from ..journal import Entry
-from ..simulation import Simulation
 from .track import Track
+
+if TYPE_CHECKING:
+    from ..simulation import Simulation
 
 # In bytes, as measured with tracemalloc, and rounded up.
 _ENTRY, _CHANGE, _MARK, _TRACK = 400, 120, 24, 400
@@ -64,12 +66,13 @@ class Chronicle(Witness):
         if self.listening:
             self._handed.append((rows, event))
 
-    def take_down(self, simulation: Simulation) -> None:
+    def take_down(self, simulation: "Simulation") -> None:
         """Whatever has happened since the last call."""
         tick, brains = simulation.tick, simulation.arena.brains
         if simulation.journal.count != self._read or self._handed:
             self._read_journal(simulation)
         memory, before, self._columns = brains.mind.memory, self._columns, {}
+        now: tuple[Any, bytes]
         for chart in brains.interpreters.values():
             lane, active = chart.program.brain.id, memory[chart.structure.active]
             self._columns[lane] = now = chart, active.tobytes()
@@ -86,7 +89,7 @@ class Chronicle(Witness):
             for row in list(self.lanes):
                 self._note(tick, row, lane, IDLE)
 
-    def resume(self, simulation: Simulation) -> None:
+    def resume(self, simulation: "Simulation") -> None:
         """The simulation has been put back where the chronicle ends."""
         self._read, self.listening = simulation.journal.count, True
         self._handed.clear()
@@ -128,7 +131,7 @@ class Chronicle(Witness):
         for lanes in self.lanes.values():
             self.size += sum(_TRACK + _CHANGE * len(lane) for lane in lanes.values())
 
-    def _read_journal(self, simulation: Simulation) -> None:
+    def _read_journal(self, simulation: "Simulation") -> None:
         journal, tick = simulation.journal, simulation.tick
         fresh = list(islice(reversed(journal.entries), max(journal.count - self._read, 0)))[::-1]
         self._read = journal.count
@@ -163,7 +166,7 @@ class Chronicle(Witness):
             track.add(tick, doing)
             self.size += _CHANGE
 
-    def _note_choices(self, simulation: Simulation, decider: Decider, rows: list[int]) -> None:
+    def _note_choices(self, simulation: "Simulation", decider: Decider, rows: list[int]) -> None:
         memory, project, tick = decider.mind.memory, simulation.project, simulation.tick
         self.titles[decider.id] = Lane(decider.id, decider.place.state.name or "Choice", False)
         choices, targets = memory[decider.choice], memory[decider.target]

@@ -19,6 +19,11 @@ class Difference(NamedTuple):
     now: Doing
 
 
+def _order(one: Difference) -> tuple[int, bool, bool, int]:
+    """In one tick, a choice leads to a state, unless the state is what made the decider run."""
+    return one.tick, not (one.was.nodes and one.now.nodes), one.lane.is_states, one.row
+
+
 class Comparison:
     def __init__(self, old: "Timeline", new: "Timeline", since: int) -> None:
         self.old, self.new, self.since = old, new, since
@@ -50,8 +55,7 @@ class Comparison:
                 for lane in old.lanes[row].keys() | new.lanes[row].keys()
                 if (difference := self._difference(row, titles[lane], first, last))
             ]
-            # A choice comes before the state that it leads to.
-            self._first = min(found, key=lambda d: (d.tick, d.lane.is_states, d.row), default=None)
+            self._first = min(found, key=_order, default=None)
             self._alike_until = self._first.tick - 1 if self._first else last
         return self._first
 

@@ -27,7 +27,7 @@ if TYPE_CHECKING:
 
 FORMAT = "mindyard replay"
 VERSION = 1
-SUFFIX = ".replay.json"
+SUFFIX = files.REPLAY_SUFFIX
 TICK_LIMIT = 10**8
 EDIT_LIMIT = 20_000
 NUMBER_LIMIT = 2**53

@@ -17,7 +17,7 @@ from ..brain.witness import Witness
 from ..brain.workers import RUNNING, Job, Worker
 from ..history.timeline import Timeline
 from .conditions import examine
-from .inquiry import Inquiry
+from .inquiry import Inquiry, title
 from .reasons import Reason, figure, seconds
 from .thinks import why_chosen
 
@@ -156,7 +156,6 @@ class _Steps(Witness):
 
 def _fired(arena: Arena, chart: Interpreter, arrow: Arrow, row: int) -> Reason:
     memory, transition, project = chart.mind.memory, arrow.transition, arena.project
-    source = "any state" if arrow.source.is_root else label(project, arrow.source.state)
     work = label(project, arrow.source.state.work) if arrow.source.state.work else "Its work"
     stayed = seconds(memory.clock[row] - memory[arrow.source.entered][row])
     trigger = {
@@ -170,7 +169,7 @@ def _fired(arena: Arena, chart: Interpreter, arrow: Arrow, row: int) -> Reason:
     parts += examine(edge.guard, row)[1]
     if edge.weight:
         parts.append(Reason(f"It was drawn, with weight {figure(edge.weight(np.array([row]))[0])}"))
-    return Reason(f"From {source}: {label(project, transition)}", transition.id, parts=parts)
+    return Reason(title(arrow), transition.id, parts=parts)
 
 
 def _event_words(arena: Arena, row: int) -> str:

@@ -6,9 +6,11 @@ import numpy as np
 
 from ...model.base import Type
 from ...model.expressions.typed import Call, Constant, Operation, Typed, spelling
+from ..arena.arena import Arena
 from ..brain.evaluation import Expression
 from ..brain.guards import Guard
 from ..clock import microseconds
+from .eyes import why_unseen
 from .reasons import Reason, seconds
 from .remedies import remedy_by, smallest
 from .terms import Term, inputs_of, phrase, thresholds_of
@@ -37,6 +39,10 @@ def _clause(term: Term) -> Reason:
         reason.parts = [_clause(term.part(part)) for part in _joined_by(tree.operator, tree)]
     elif values := [f"{phrase(one)} is {term.part(one).words()}" for one in _shown(tree)]:
         reason.text += f": {', '.join(values)}"
+    arena = term.whole.mind.host
+    if isinstance(tree, Call) and tree.function.name == "sees" and not term.value:
+        assert isinstance(arena, Arena)
+        reason.parts = why_unseen(arena, term.row, int(term.part(tree.parts[0]).column[0]))
     return reason
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from ...model.wording import label
+from ...model.wording import label, trigger_of
 from ..arena.arena import Arena
 from ..arrays import Ints
 from ..brain.decider import Decider, Verdict
@@ -14,6 +14,15 @@ from ..history.timeline import Timeline
 from .reasons import Reason
 
 Account = Callable[[Arena, Decider, Verdict, int], list[Reason]]  # the last is a position
+
+
+def title(arrow: Arrow) -> str:
+    """Short: the condition follows clause by clause."""
+    source = "Any state" if arrow.source.is_root else arrow.source.state.name
+    way = " → ".join(filter(None, (source, ", ".join(one.state.name for one in arrow.targets))))
+    if arrow.transition.trigger == "condition":
+        return way
+    return f"{way}, {trigger_of(arrow.transition.but(condition='', weight=''))}"
 
 
 class Inquiry:
@@ -29,9 +38,6 @@ class Inquiry:
 
     def name(self, place: Place) -> str:
         return "the chart" if place.is_root else label(self.project, place.state)
-
-    def title(self, arrow: Arrow) -> str:
-        return f"{self.name(arrow.source)}: {label(self.project, arrow.transition)}"
 
     def last_think(self, decider: Decider) -> int | None:
         """The tick."""

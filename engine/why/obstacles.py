@@ -15,7 +15,7 @@ from ..brain.witness import Witness
 from ..brain.workers import RUNNING
 from ..history.timeline import Timeline
 from .conditions import examine, remedies
-from .inquiry import Inquiry
+from .inquiry import Inquiry, title
 from .reasons import Reason, seconds
 from .thinks import why_not_chosen
 
@@ -42,6 +42,7 @@ def why_not(timeline: Timeline, agent: int, node_id: str) -> list[Reason]:
 
 class _Search(Inquiry):
     _followed: tuple[Place, ...] = ()
+    _aside = False  # Only one roundabout way is followed, or the answer would be too long to read.
 
     def state(self, place: Place) -> Reason:
         name = self.name(place)
@@ -53,15 +54,20 @@ class _Search(Inquiry):
             return reason
         self._followed, followed = (*self._followed, place), self._followed
         ways = sorted(self._ways_into(place), key=lambda way: self._distance(way[0], (place,)))
-        # What starts from where the agent is tells most; failing that, the nearest way does.
-        near = [way for way in ways if way[0] in self.active] or ways[:1]
-        for start, way in ways:
-            if (start, way) not in near:
-                reason.parts.append(self._far(start, way))
-            elif isinstance(way, Arrow):
+        # What starts from where the agent is tells most, and after that the nearest other way.
+        elsewhere = list(dict.fromkeys(start for start, _ in ways if start not in self.active))
+        near = [way for way in ways if way[0] in self.active]
+        for start, way in near or [way for way in ways if way[0] is elsewhere[0]][:1]:
+            if isinstance(way, Arrow):
                 reason.parts.append(self.transition(way))
             else:
                 reason.parts.append(self.choice(*way) if way else self._inside(start, place))
+        others = [start for start in elsewhere[not near :] if start not in self._followed]
+        if others:
+            text = f"It can also be reached from {', '.join(map(self.name, others))}"
+            one_step = near and not self._aside and self._distance(others[0], (place,)) == 1
+            self._aside |= bool(one_step)
+            reason.parts.append(Reason(text, parts=[self.state(others[0])] if one_step else []))
         self._followed = followed
         if not ways:
             reason.parts.append(Reason("No transition or choice leads to it.", tone="blocks"))
@@ -89,7 +95,7 @@ class _Search(Inquiry):
 
     def transition(self, arrow: Arrow) -> Reason:
         transition, source = arrow.transition, arrow.source
-        reason = Reason(f"From {self.title(arrow)}", transition.id, "blocks")
+        reason = Reason(title(arrow), transition.id, "blocks")
         if (fired := self.memory[arrow.fired][self.row]) >= 0 and self.tick_of(fired) == self.tick:
             return Reason(f"{reason.text} has just fired", transition.id, "holds")
         if source not in self.active:
@@ -151,7 +157,7 @@ class _Search(Inquiry):
         return next(found, [])
 
     def _attempt(self, arrow: Arrow, tick: int) -> "_Attempt":
-        attempt = _Attempt(self, arrow.id)
+        attempt = _Attempt(self.row, arrow.id)
         self.timeline.show_again(tick, attempt)
         return attempt
 
@@ -209,12 +215,6 @@ class _Search(Inquiry):
         text = f"{self.name(place)} starts along with {self.name(parent)}"
         return Reason(text, parent.state.id, "blocks", [self.state(parent)])
 
-    def _far(self, start: Place, way: "Way") -> Reason:
-        ending = f"{self.name(start)}, where it is not"
-        if isinstance(way, Arrow):
-            return Reason(f"There is also a way from {ending}", way.transition.id)
-        return Reason(f"There is also a way within {ending}", start.state.id)
-
 
 Way = Arrow | tuple[Decider, str] | None
 
@@ -222,8 +222,8 @@ Way = Arrow | tuple[Decider, str] | None
 class _Attempt(Witness):
     """The last time in a tick that one transition is tried for one agent."""
 
-    def __init__(self, inquiry: Inquiry, arrow_id: str) -> None:
-        self.inquiry, self.row, self.arrow_id = inquiry, inquiry.row, arrow_id
+    def __init__(self, row: int, arrow_id: str) -> None:
+        self.row, self.arrow_id = row, arrow_id
         self.parts: list[Reason] = []
         self.lost = self._ready = False
 
@@ -249,5 +249,5 @@ class _Attempt(Witness):
             self.lost = True
             for arrow in departure.arrows:
                 how = "was drawn instead" if arrow.transition.weight.strip() else "comes first"
-                text = f"Outranked: {self.inquiry.title(arrow)} was ready too, and {how}"
+                text = f"Outranked: {title(arrow)} was ready too, and {how}"
                 self.parts.append(Reason(text, arrow.transition.id, "blocks"))

@@ -16,7 +16,7 @@ from ..brain.utility.inputs import Asking, Input
 from ..brain.values import NOBODY
 from ..table import key_of
 from .conditions import MOST_TRIED, NO_REMEDY, clauses
-from .reasons import Reason, figure, seconds
+from .reasons import Reason, Tone, figure, seconds
 from .remedies import remedy_by, remedy_by_weight, smallest
 from .terms import Term, inputs_of
 
@@ -90,7 +90,7 @@ class Scores:
             )
             measured = f"{source.input.strip()} is {figure(one.raw)} {source.unit}".strip()
             text = measured if name == source.input else f"{name}: {measured}"
-            tone = "plain" if one.factor else "blocks"
+            tone: Tone = "plain" if one.factor else "blocks"
             found.append(Reason(f"× {figure(one.factor, 2)}  {text}", one.consideration, tone))
         for number, text in ((line.weight, "its weight"), (line.bonus, "momentum")):
             if number != 1:

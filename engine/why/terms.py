@@ -86,7 +86,7 @@ class Term:
         self.aimed = target is not None and any(c.function.name == "target" for c in calls_in(tree))
         targets = None if target is None else np.array([target])
         self.column = Expression(whole.mind, whole.site, tree)(np.array([row]), targets)
-        self._supposed: float | None = None
+        self._supposed = 0.0
 
     def part(self, tree: Typed) -> "Term":
         return Term(self.whole, tree, self.row, self.target)
@@ -119,7 +119,6 @@ class Term:
         try:
             yield
         finally:
-            self._supposed = None
             if column is not None:
                 column[self.row] = self.column[0]
 

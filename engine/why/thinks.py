@@ -39,9 +39,10 @@ def _guards(decider: RuleList) -> list[tuple[Rule, Guard]]:
 
 
 def _why_rule(arena: Arena, decider: RuleList, row: int) -> list[Reason]:
-    think, found = decider.explain(row), []
-    for rule, guard in _guards(decider) if think else ():
-        assert think is not None
+    think, found = decider.explain(row), list[Reason]()
+    if think is None:
+        return []
+    for rule, guard in _guards(decider):
         name = label(arena.project, rule)
         if rule.id == think.fired:
             how = "no other rule holds" if rule.default else "it holds"

@@ -13,7 +13,8 @@ def draw_breaks(painter: QPainter, sheet: Sheet, breaks: Breaks, zoom: float) ->
     subjects, radius = {one.subject for one in breaks.listed}, max(6, 5.5 / zoom)
     for subject in subjects:
         if shape := sheet.diagram.shapes.get(subject):
-            breaks.paint_dot(painter, subject, QPointF(shape.rect.x + 1, shape.rect.y + 1), radius)
+            beside_handle = QPointF(shape.rect.x + 2.4 * radius, shape.rect.y)
+            breaks.paint_dot(painter, subject, beside_handle, radius)
     for key, arrow in sheet.arrows.items() if subjects else ():
         if key[0] in subjects:
             caption = sheet.diagram.links[key].label

@@ -3,12 +3,13 @@
 import math
 from bisect import bisect_left
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, QPolygonF
+from PySide6.QtGui import QColor, QPainter, QPen, QPolygonF
 
+from ...engine.history.chronicle import Doing
 from ...engine.history.track import Track
 from ...engine.history.wording import doing_words
 from ...engine.inputs import Edit
@@ -51,9 +52,10 @@ class Drawing:
             self._plot(row, room.adjusted(0, 4, 0, -4), plots)
             return
         painter.setClipRect(QRectF(LABELS, RULER, self.right, self.height))
-        chronicle = self.timeline.chronicle
+        shown = row.shown_in(self.timeline)
+        chronicle = shown.chronicle
         if lane := chronicle.lanes[row.agent].get(row.lane):
-            self._spans(lane, room.adjusted(0, 2, 0, -1))
+            self._spans(lane, shown.end, room.adjusted(0, 2, 0, -1))
         for tick, _, entry in self._thinned(chronicle.marks[row.agent], 3) if row.heads else ():
             harm = entry.kind in ("damage", "death", "fault")
             colour = colours.error if harm else colours.text
@@ -85,18 +87,20 @@ class Drawing:
         self._upright(now, pen(QColor(colours.live), 2))
         self._pointer(now, 0, 9, colours.live, 6)
 
-    def _thinned(self, track: Track[Value], pixels: float) -> Iterator[tuple[int, int, Value]]:
+    def _thinned(
+        self, track: Track[Value], pixels: float, end: int = 0
+    ) -> Iterator[tuple[int, int, Value]]:
         """Each in view, with the tick at which the next that is drawn begins."""
         scale, ticks = self.scale, track.ticks
         at = max(track.count_to(int(scale.first)) - 1, 0)
         while at < len(ticks) and ticks[at] <= scale.last:
             after = max(bisect_left(ticks, ticks[at] + pixels * scale.ticks_per_pixel), at + 1)
-            until = ticks[after] if after < len(ticks) else self.timeline.end
+            until = ticks[after] if after < len(ticks) else end
             yield ticks[at], until, track.values[after - 1]
             at = after
 
-    def _spans(self, lane: Track[Any], room: QRectF) -> None:
-        for tick, until, doing in self._thinned(lane, 2):
+    def _spans(self, lane: Track[Doing], end: int, room: QRectF) -> None:
+        for tick, until, doing in self._thinned(lane, 2, end):
             if doing.nodes:
                 left, right = max(self.scale.x(tick), LABELS), min(self.scale.x(until), self.right)
                 span = QRectF(left, room.top(), max(right - left - 1, 1), room.height())
@@ -150,7 +154,7 @@ class Drawing:
         corners = [QPointF(x - half, y), QPointF(x + half, y), QPointF(x, y + height)]
         self.painter.drawPolygon(QPolygonF(corners))
 
-    def _upright(self, tick: int, stroke: Any) -> None:
+    def _upright(self, tick: int, stroke: QPen) -> None:
         x = min(max(self.scale.x(tick), -9), self.right + 9)
         self.painter.setPen(stroke)
         self.painter.drawLine(QPointF(x, 0), QPointF(x, self.height))

@@ -166,7 +166,8 @@ def _menu_button(symbol: str, text: str, menu: QMenu) -> QToolButton:
 
 
 def _button(text: str, explanation: str, clicked: Callable[[], None]) -> QPushButton:
-    button = QPushButton(text, toolTip=explanation)
+    button = QPushButton(text)
+    button.setToolTip(explanation)
     button.setStyleSheet("padding: 1px 7px; min-width: 0;")
     button.clicked.connect(lambda: clicked())
     return button

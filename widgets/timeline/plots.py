@@ -56,7 +56,9 @@ class Plots(QObject):
         """Fill in these ticks for these agents, a little at a time."""
         if rows != self._rows:
             self._rows, self._samples = rows, {}
-        self._span = first, last
+        self._span, simulation = (first, last), self.playback.simulation
+        if simulation and self.probes and simulation.tick not in self._samples:
+            self._sample(simulation)
         if self.probes and not self._timer.isActive() and next(self._missing(), None) is not None:
             self._timer.start(PLAYING_MS if self.playback.playing else PAUSED_MS)
 

@@ -1,10 +1,13 @@
 """Which lanes the timeline shows, and how ticks lie across it."""
 
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from ...model.scenarios import Agent
 from ..playback import Playback
+
+if TYPE_CHECKING:
+    from ...engine.history.timeline import Timeline
 
 LABELS = 132  # pixels, for the names at the left
 RULER = 20
@@ -20,6 +23,10 @@ class Row(NamedTuple):
     plot: str = ""  # an expression
     heads: bool = False  # It is the agent's first, and carries its name and its marks.
     strong: bool = False
+    old: bool = False  # It shows the future that an edit has replaced.
+
+    def shown_in(self, timeline: "Timeline") -> "Timeline":
+        return timeline.comparison.old if self.old and timeline.comparison else timeline
 
     @property
     def height(self) -> int:
@@ -49,6 +56,9 @@ def rows_of(playback: Playback, plotted: list[str]) -> list[Row]:
             name = chronicle.titles[lane_id].title if number else str(agents.name[agent])
             add(agent, name, lane_id, heads=not number)
         if agent in (selected or others[:1]):
+            if timeline.comparison:
+                add(agent, "before the edit", charts[0])
+                found[-1] = found[-1]._replace(old=True)
             for source in plotted:
                 add(agent, source, plot=source)
             for lane in (lane for lane in lanes if not lane.is_states):

@@ -156,7 +156,7 @@ class TimelineView(QAbstractScrollArea):
         """Go to where the state or the choice began, and show it in its editor."""
         row, timeline = self.row_at(event.position()), self.playback.timeline
         lane = row and timeline and timeline.chronicle.lanes[row.agent].get(row.lane)
-        if row and timeline and lane and event.position().x() >= LABELS:
+        if row and timeline and lane and not row.old and event.position().x() >= LABELS:
             tick, doing = next(lane.back_from(timeline.simulation.tick), (0, None))
             if doing and doing.nodes and row.agent < timeline.simulation.arena.agents.size:
                 self.playback.watch(int(timeline.simulation.arena.agents.id[row.agent]))
@@ -169,8 +169,12 @@ class TimelineView(QAbstractScrollArea):
             super().wheelEvent(event)
             return
         scale.shift(-turn.x() * scale.ticks_per_pixel / 2)
-        scale.zoom(0.8 ** (turn.y() / 120), scale.tick(x), self._whole())
-        self._fitting = scale.last - scale.first >= self._whole() * 0.999
+        self.zoom(0.8 ** (turn.y() / 120), scale.tick(x))
+
+    def zoom(self, factor: float, about: float) -> None:
+        """`about` is the tick that stays where it is."""
+        self.scale.zoom(factor, about, self._whole())
+        self._fitting = self.scale.last - self.scale.first >= self._whole() * 0.999
         self.refresh()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
@@ -206,6 +210,7 @@ class TimelineView(QAbstractScrollArea):
         timeline, row = self.playback.timeline, self.row_at(at)
         if timeline is None or at.x() < LABELS:
             return row.title if row else ""
+        timeline = row.shown_in(timeline) if row else timeline
         simulation, chronicle = timeline.simulation, timeline.chronicle
         first, tick, last = (round(self.scale.tick(at.x() + by)) for by in (-REACH, 0, REACH))
         project, lines = simulation.project, [clock(tick, simulation.rate)]

@@ -7,8 +7,8 @@ from ...engine.history.wording import clock
 from ...engine.why.reasons import Reason
 from ..theme import theme
 
-_INDENT = 11  # pixels
-_DEEPEST = 5  # Further in, a narrow panel would have no room for words.
+_INDENT = 9  # pixels
+_DEEPEST = 9  # Further in, a narrow panel would have no room for words.
 
 
 class Page:
@@ -28,7 +28,9 @@ class Page:
 
     def section(self, title: str, reasons: Sequence[Reason]) -> None:
         gap, colour = 16 if self._html else 0, theme.colours.muted
-        self._html.append(f'<p style="margin: {gap}px 0 0 0; color: {colour}">{escape(title)}</p>')
+        if title:
+            style = f"margin: {gap}px 0 0 0; color: {colour}"
+            self._html.append(f'<p style="{style}">{escape(title)}</p>')
         for reason in reasons:
             self._add(reason, 0)
 

@@ -34,7 +34,8 @@ class WhyPanel(QWidget):
         self.heading = ElidedLabel("", "heading")
         self.choice = ChoiceField([_NOTHING])
         self.choice.setToolTip("The state, option or rule that you expected at this moment")
-        self.text = QTextBrowser(openLinks=False, frameShape=QFrame.Shape.NoFrame)
+        self.text = QTextBrowser(openLinks=False)
+        self.text.setFrameShape(QFrame.Shape.NoFrame)
         self.text.setAccessibleName("Reasons")
         self.text.document().setDocumentMargin(8)
         top = column(margin=8, spacing=6)
@@ -107,7 +108,7 @@ class WhyPanel(QWidget):
         if self.expected:
             title = f"Why not {name_of(self.document.project, self.expected)}?"
             page.section(title, why_not(timeline, agent, self.expected))
-        page.section("Why?", why(timeline, agent))
+        page.section("Why is it as it is?" * bool(self.expected), why(timeline, agent))
         return page
 
     def follow_link(self, address: QUrl) -> None:

@@ -1,4 +1,5 @@
 import gc
+import sys
 import tracemalloc
 from random import Random
 
@@ -119,6 +120,7 @@ def test_memory_stays_under_the_cap_and_every_tick_in_reach():
     for _ in range(30):
         simulation.step(31)
         digests[simulation.tick] = simulation.digest()
+    sys._clear_type_cache()  # It holds on to names that numba makes for each call.
     gc.collect()
     taken = tracemalloc.get_traced_memory()[0]
     tracemalloc.stop()
