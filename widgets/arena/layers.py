@@ -65,6 +65,7 @@ LAYERS += [
     Layer("tokens", "Attack tokens", "groups:paint_tokens"),
     Layer("ranks", "Leaders and squad brains", "groups:paint_ranks", "agents", before_run=True),
     Layer("ghosts", "The future before an edit", "ghosts:paint", depth="agents"),
+    Layer("ghosts", "The future before an edit", "ghosts:paint_states", depth="labels"),
     Layer("speech", "Speech bubbles", "bubbles:paint", depth="agents"),
 ]
 LAYERS += [
