@@ -38,4 +38,5 @@ def problems(project: Project, catalogue: Catalogue) -> list[Problem]:
     """Every problem, errors first."""
     catalogue = catalogue.for_project(project)
     found = [problem for subject in _SUBJECTS for problem in subject.find(project, catalogue)]
+    found = [problem for problem in found if not planning.is_set_aside(project, problem.node)]
     return sorted(found, key=lambda problem: problem.severity != "error")
