@@ -139,9 +139,9 @@ def _of_archetype(
 ) -> Iterator[Setting]:
     body, name = body_of(project.archetypes, archetype.id), label(project, archetype)
     inherited = {f: getattr(body, f) for f in Archetype.model_fields if hasattr(body, f)}
-    yield from _of_fields(
-        archetype.model_copy(update=inherited), archetype.id, (name,), archetype.id
-    )
+    if not body.bodiless:
+        whole = archetype.model_copy(update=inherited)
+        yield from _of_fields(whole, archetype.id, (name,), archetype.id)
     brain, given = find(project, body.brain, Brain), {o.path: o.value for o in body.overrides}
     for path in (*(overridable(brain) if brain else ()), *overridable_stats(project)):
         if base := shared.get(path):

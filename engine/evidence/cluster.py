@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from importlib.metadata import version
 from itertools import islice
+from time import sleep
 from typing import Any
 
 from ...model.errors import ProjectError
@@ -11,7 +12,7 @@ from .plans import Harvest, Plan
 from .pools import Batch, Report
 
 CONNECT_SECONDS = 10
-POLL_SECONDS = 0.5
+POLL_SECONDS = 0.02
 AHEAD = 4  # batches handed over for each worker; the rest wait here, so that memory stays flat
 
 
@@ -42,7 +43,7 @@ class Cluster:
     def play(self, batches: Sequence[Batch], report: Report) -> Iterator[tuple[int, Harvest]]:
         from concurrent.futures import CancelledError
 
-        from distributed import KilledWorker, wait
+        from distributed import KilledWorker
 
         waiting, running = enumerate(batches), dict[Any, int]()
         try:
@@ -53,8 +54,7 @@ class Cluster:
                 if not running:
                     return
                 report(0.0)
-                with suppress(TimeoutError):
-                    wait(list(running), POLL_SECONDS, "FIRST_COMPLETED")
+                sleep(POLL_SECONDS)
                 for future in [future for future in running if future.done()]:
                     yield running.pop(future), future.result()
         except (KilledWorker, CancelledError, OSError) as error:

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtCore import QSignalBlocker, QSize, Qt
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import (
     QDialog,
@@ -135,6 +135,7 @@ class PinDialog(QDialog):
             self.listing.clear()
             for fact in self.facts:
                 item = self.listing.add(("", "", fact.words + " (not now)" * (not fact.holds)))
+                item.setSizeHint(WORDS, QSize(0, self.fontMetrics().height() + 6))
                 _tick(item, AFTER, False)
                 _tick(item, THEN, fact.telling)
                 if not fact.holds:
