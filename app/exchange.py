@@ -10,6 +10,7 @@ from typing import NamedTuple
 from ..model.base import Named
 from ..model.brains import Brain
 from ..model.errors import ProjectError
+from ..model.files import is_replay
 from ..model.formats.detection import MAP_SUFFIXES, is_chart, is_project
 from ..model.maps import Map
 from ..model.project import Project
@@ -56,7 +57,7 @@ class Exchange:
         """Open a project; add a map or a chart to the one that is open."""
         for path in paths:
             try:
-                if is_project(path):
+                if is_replay(path) or is_project(path):
                     self.file.open(path)
                 else:
                     self._add(path)
