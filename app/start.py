@@ -5,11 +5,11 @@ import os
 import signal
 import sys
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QTimer, QtMsgType, qInstallMessageHandler
 from PySide6.QtWidgets import QApplication
 
-from ..engine.history.replay import Replay
 from ..model.project import Project
 from ..widgets.preparation import Compiler, engine_stamp
 from ..widgets.theme import DARK, LIGHT, theme
@@ -17,10 +17,13 @@ from .errors import ErrorReporter
 from .settings import Settings
 from .window import Window
 
+if TYPE_CHECKING:
+    from ..engine.history.replay import Replay
+
 COLLECT_MS = 500
 
 
-def run_editor(opened: tuple[Project, Path] | None, replay: Replay | None = None) -> int:
+def run_editor(opened: tuple[Project, Path] | None, replay: "Replay | None" = None) -> int:
     qInstallMessageHandler(_leave_without_aborting)
     application = QApplication(sys.argv[:1])
     qInstallMessageHandler(None)

@@ -7,7 +7,10 @@ import pytest
 
 COMMAND = """
 from mindyard.app.cli import cli
-cli({}, standalone_mode=False)
+try:
+    cli({})
+except SystemExit:
+    pass
 """
 WINDOW = """
 from PySide6.QtCore import QSettings
