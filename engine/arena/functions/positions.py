@@ -40,7 +40,12 @@ def ring(frame: Frame, radius: Floats, around: Floats, count: Floats) -> Sets:
 
 
 @function(
-    SET, Param("radius", NUMBER), _AROUND, Param("spacing", NUMBER, default="2"), group="Positions"
+    SET,
+    Param("radius", NUMBER),
+    _AROUND,
+    Param("spacing", NUMBER, default="2"),
+    group="Positions",
+    dear=True,
 )
 def grid(frame: Frame, radius: Floats, around: Floats, spacing: Floats) -> Sets:
     """The points of a fixed square grid within that distance, where the agent can stand."""
@@ -54,23 +59,29 @@ def grid(frame: Frame, radius: Floats, around: Floats, spacing: Floats) -> Sets:
     return _as_sets(frame, owner, points, _fits(frame, owner, points))
 
 
-@function(SET, _THREAT, Param("radius", NUMBER, default="12"), _AROUND, group="Positions")
+@function(
+    SET, _THREAT, Param("radius", NUMBER, default="12"), _AROUND, group="Positions", dear=True
+)
 def cover(frame: Frame, threat: Floats, radius: Floats, around: Floats) -> Sets:
     """The cover points within that distance that hide the agent from the threat, and that nobody
     else has claimed. They are the waypoints tagged "cover"; with none, they are found."""
     arena, owners, places = arena_of(frame), [np.empty(0, np.int64)], [np.empty((0, 2))]
     for size, at in grouped(arena.agents.radius[frame.rows], np.arange(len(frame))):
         known = cover_of(arena.things.map, size)
-        asker, place = (lengths(known - around[at, None]) <= radius[at, None]).nonzero()
+        x, y = (known[:, axis] - around[at, axis, None] for axis in (0, 1))
+        asker, place = (x * x + y * y <= (radius * np.abs(radius))[at, None]).nonzero()
         owners.append(at[asker])
         places.append(known[place])
     owner, points = np.concatenate(owners), np.concatenate(places)
-    for side in (_SHOULDER, -_SHOULDER, 0.0):
-        eyes = threat[owner]
-        across = (points - eyes)[:, ::-1] * (side, -side)
-        scale = arena.agents.radius[frame.rows[owner]] / np.maximum(lengths(points - eyes), 1e-9)
-        hidden = ~_visible(frame, owner, eyes, points + across * scale[:, None])
-        owner, points = owner[hidden], points[hidden]
+    hidden = ~_visible(frame, owner, threat.take(owner, axis=0), points)
+    owner, points = owner[hidden], points[hidden]
+    eyes, width = threat.take(owner, axis=0), arena.agents.radius[frame.rows[owner]] * _SHOULDER
+    line = points - eyes
+    across = line[:, ::-1] * (1, -1) * (width / np.maximum(lengths(line), 1e-9))[:, None]
+    peeks = np.concatenate([points + across, points - across])
+    seen = _visible(frame, np.tile(owner, 2), np.concatenate([eyes, eyes]), peeks)
+    hidden = ~(seen[: len(owner)] | seen[len(owner) :])
+    owner, points = owner[hidden], points[hidden]
     return _as_sets(frame, owner, points, ~taken(arena, frame.rows[owner], points))
 
 
@@ -80,6 +91,7 @@ def cover(frame: Frame, threat: Floats, radius: Floats, around: Floats) -> Sets:
     Param("distance", NUMBER, default="8"),
     Param("count", NUMBER, default="6"),
     group="Positions",
+    dear=True,
 )
 def flank(frame: Frame, threat: Floats, distance: Floats, count: Floats) -> Sets:
     """Unclaimed points at about that distance from the threat and in sight of it, from 45° to
@@ -96,7 +108,9 @@ def flank(frame: Frame, threat: Floats, distance: Floats, count: Floats) -> Sets
     bound = real & agents.going[frame.rows] & (goals == _on_half_metres(goals)).all(axis=1)
     bound &= np.abs(lengths(goals - threat) - distance) <= distance / 2
     owner, points = np.append(owner, bound.nonzero()[0]), np.concatenate([points, goals[bound]])
-    good = _fits(frame, owner, points) & _visible(frame, owner, points, threat[owner])
+    fits = _fits(frame, owner, points)
+    owner, points = owner[fits], points[fits]
+    good = _visible(frame, owner, points, threat.take(owner, axis=0))
     return _as_sets(frame, owner, points, good & ~taken(arena_of(frame), frame.rows[owner], points))
 
 
@@ -138,16 +152,15 @@ def _fits(frame: Frame, owner: Ints, points: Floats) -> Bools:
     (real,) = fits.nonzero()
     for at, sized in arena.by_size(frame.rows[owner[real]]):
         some = points[real[at]]
-        fits[real[at]] = (arena.navigator.nearest_free(some, **sized) == some).all(axis=1)
+        fits[real[at]] = arena.navigator.walkable(some, some, **sized)
     return fits
 
 
 def _visible(frame: Frame, owner: Ints, eyes: Floats, points: Floats) -> Bools:
     arena, clear = arena_of(frame), is_known(eyes) & is_known(points)
-    worlds = arena.agents.world[frame.rows[owner[clear]]]
-    clear[clear] = arena.navigator.visible(
-        eyes[clear], points[clear], worlds=worlds, shut=arena.shut
-    )
+    at = slice(None) if clear.all() else clear.nonzero()[0]
+    worlds = arena.agents.world[frame.rows[owner[at]]]
+    clear[at] = arena.navigator.visible(eyes[at], points[at], worlds=worlds, shut=arena.shut)
     return clear
 
 

@@ -123,11 +123,12 @@ def promote(arena: "Arena", rows: Ints) -> None:
 
 
 def whole_group(arena: "Arena", row: int) -> Ints:
-    """With the dead, who may come back."""
+    """With the dead, who may come back, but not the removed."""
     agents = arena.agents
     if agents.group[row] == NO_GROUP:
         return np.array([row])
-    return np.flatnonzero((agents.group == agents.group[row]) & (agents.world == agents.world[row]))
+    same = (agents.group == agents.group[row]) & (agents.world == agents.world[row])
+    return np.flatnonzero(same & (agents.alive | agents.dead))
 
 
 def _enter(arena: "Arena", row: int, group: int, name: str) -> None:
@@ -142,9 +143,12 @@ def _enter(arena: "Arena", row: int, group: int, name: str) -> None:
 
 
 def _depart(arena: "Arena", row: int) -> None:
+    """A group that would be down to one member ends."""
     if arena.agents.group[row] != NO_GROUP:
-        _tell(arena, whole_group(arena, row), events.LEFT.name, row)
-        _enter(arena, row, NO_GROUP, "")
+        members = whole_group(arena, row)
+        _tell(arena, members, events.LEFT.name, row)
+        for leaving in members.tolist() if len(members) == 2 else [row]:
+            _enter(arena, leaving, NO_GROUP, "")
 
 
 def _tell(arena: "Arena", rows: Ints, name: str, about: int) -> None:

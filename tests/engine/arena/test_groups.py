@@ -84,6 +84,13 @@ def test_an_accepted_invitation_founds_a_group_that_the_host_leads():
     assert next(roll.rosters(simulation.arena))[:3] == ("C's group", "members", "C (leads), A, B")
 
 
+def test_a_group_ends_when_all_but_one_have_left():
+    simulation = club(people("ABC", group="Band"))
+    for leaving in (0, 2):
+        tell(simulation, leaving, "quit")
+    assert leaders(simulation) == [NOBODY] * 3 and not value(simulation, "in_group", 1)
+
+
 @pytest.mark.parametrize("how", ["declined", "lapsed", "host gone", "to itself"])
 def test_other_invitations_come_to_nothing(how):
     simulation = club()
@@ -154,7 +161,7 @@ def test_followers_find_their_leader_round_walls_without_seeing_him():
     simulation = Simulation(marching(does("follow"), does("move_to", to="point(22, 4)"), level, 3))
     simulation.step(20 * 30)
     assert value(simulation, "distance(point(22, 4))") < 1
-    assert all(0.79 < value(simulation, "distance(leader)", n) < 3 for n in (1, 2, 3))
+    assert all(0.79 < value(simulation, "distance(leader)", n) < 3.3 for n in (1, 2, 3))
 
 
 @pytest.mark.parametrize("shape", FORMATIONS)

@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 import shapely
 from building import agent, box, brain, does, project, value, wall
+from fights import doing, fight
 
 from mindyard import Simulation
 from mindyard.engine.arena.influence.layers import grid_for, layers_of
@@ -189,9 +190,25 @@ def test_cells_grow_on_a_large_map_and_a_problem_says_so():
     assert CELL_LIMIT / 4 < len(cells.point) <= CELL_LIMIT
 
 
-def test_expressions_follow_a_rename_and_a_wrong_name_is_a_problem():
-    made = setting(room(), [agent(3, 3)], does("move_to", to='hottest("Heat")'))
+@pytest.mark.parametrize(
+    "work", [does("move_to", to='hottest("Heat")'), does("mark", map='"Heat"')]
+)
+def test_expressions_follow_a_rename_and_a_wrong_name_is_a_problem(work):
+    made = setting(room(), [agent(3, 3)], work)
     renamed = rename(made, "heat", "Warmth", CATALOGUE)
-    assert renamed.brains[0].chart.work.arguments["to"] == 'hottest("Warmth")'
+    assert '"Warmth"' in str(renamed.brains[0].chart.work.arguments)
     messages = [one.message for one in problems(made.but(influence_maps=()), CATALOGUE)]
     assert any("No influence map is called 'Heat'" in message for message in messages)
+
+
+def test_a_wrong_amount_is_a_problem():
+    made = setting(room(), [agent(3, 3)], measures="custom", amount="here")
+    assert "not a number" in problems(made, CATALOGUE)[0].message
+
+
+def test_deaths_are_marked_once_where_they_happen():
+    fallen = InfluenceMap(name="Heat", measures="deaths", half_life=0, reach=0, shared=True)
+    made = fight(doing(does("shoot")), world={"influence_maps": [fallen]})
+    simulation = Simulation(made)
+    simulation.step(120)
+    assert at(simulation, 5, 0) == everywhere(simulation)[1].sum() == 1

@@ -76,7 +76,7 @@ def test_a_message_goes_when_it_is_answered_or_old():
         ("Hello", 'mentions("")', False),
         ("Hello there", 'starts_with("hello") and ends_with("HERE")', True),
         ("What? No! :)", "last_mark", "!"),
-        ("好吗？", "last_mark", "?"),  # noqa: RUF001
+        ("好吗？", "last_mark", "?"),
         ("Hm", "last_mark", ""),
     ],
 )
