@@ -14,7 +14,8 @@ from .arena.arena import Arena
 from .arena.spawning import spawn_group
 from .brain.events import Event
 from .clock import SECOND, time_of
-from .inputs import TAKEN_OVER, MakeNoise, SetDoor, carry_out
+from .inputs import MakeNoise, SetDoor
+from .play import TAKEN_OVER, carry_out
 from .recording import play_of
 
 

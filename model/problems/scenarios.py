@@ -2,13 +2,23 @@
 
 from collections.abc import Iterator
 
+import shapely
+
+from ..archetypes import Body
+from ..base import Point
 from ..catalogue import Catalogue
+from ..geometry import layout_of, open_space
 from ..maps import Map
+from ..objects import ELBOW_ROOM, ObjectType
 from ..project import Project
 from ..scenarios import Scenario
 from ..tree import find as find_node
+from ..tree import index
 from ..wording import label
 from .problem import Problem
+
+_SLACK = 0.15  # metres into a wall that an agent's goal may lie
+_POINTS_TRIED = 32  # of one use
 
 
 def find(project: Project, catalogue: Catalogue) -> Iterator[Problem]:
@@ -23,6 +33,9 @@ def find(project: Project, catalogue: Catalogue) -> Iterator[Problem]:
             yield Problem("warning", use.id, message, "points")
     for scenario in project.scenarios:
         yield from _scenario(project, scenario)
+        level = find_node(project, scenario.map, Map)
+        if level and (scenario.objects or scenario.groups):
+            yield from _places(project, scenario, level)
 
 
 def _scenario(project: Project, scenario: Scenario) -> Iterator[Problem]:
@@ -39,6 +52,9 @@ def _scenario(project: Project, scenario: Scenario) -> Iterator[Problem]:
     for event in scenario.events:
         if event.applies("event") and not event.event.strip():
             yield Problem("error", event.id, "Name the event that it sends.", "event")
+    for scheduled in (*scenario.groups, *scenario.events):
+        if 0 < scenario.seconds < scheduled.at:
+            yield Problem("warning", scheduled.id, "The run ends before its time comes.", "at")
     names = [label(project, metric) for metric in scenario.metrics]
     for at, metric in enumerate(scenario.metrics):
         if names[at] in names[:at]:
@@ -47,3 +63,37 @@ def _scenario(project: Project, scenario: Scenario) -> Iterator[Problem]:
     for recording in (recording for recording in scenario.recordings if recording.enabled):
         if any(cue[2].partition("#")[0] not in placed for cue in recording.cues):
             yield Problem("warning", recording.id, "An agent that it plays has been deleted.")
+        elif any(
+            cue[1] in ("spawn", "door") and cue[6] not in index(project) for cue in recording.cues
+        ):
+            message = "An archetype that it spawns, or a door that it works, has been deleted."
+            yield Problem("warning", recording.id, message)
+
+
+def _places(project: Project, scenario: Scenario, level: Map) -> Iterator[Problem]:
+    """Agents have problems of their own, with the map's."""
+    free = open_space(layout_of(level), "movement", 0.0)
+    shapely.prepare(free)
+
+    def is_walled_in(point: Point, slack: float) -> bool:
+        return not shapely.dwithin(free, shapely.Point(point), slack)
+
+    for group in (group for group in scenario.groups if group.applies("position")):
+        if is_walled_in(group.position, group.radius):
+            message = (
+                "It lies inside a wall or off the floor; they appear at the nearest free place."
+            )
+            yield Problem("warning", group.id, message, "position", group.position)
+    for placed in scenario.objects:
+        kind = find_node(project, placed.type, ObjectType) or ObjectType()
+        if kind.pickup != "no" and is_walled_in(placed.position, _SLACK):
+            message = "It lies inside a wall or off the floor, so nobody can pick it up."
+            yield Problem("warning", placed.id, message, "position", placed.position)
+        for use in kind.uses:
+            offsets = use.offsets(kind.radius + Body.radius + ELBOW_ROOM)[:_POINTS_TRIED]
+            for point in [p for p in map(placed.place_of, offsets) if is_walled_in(p, _SLACK)][:1]:
+                message = (
+                    f"A use point of '{label(project, use)}' is inside a wall or off the floor. "
+                    "Turn or move the object."
+                )
+                yield Problem("warning", placed.id, message, "facing", point)

@@ -6,6 +6,7 @@ import numpy as np
 from PySide6.QtCore import QEvent, QObject, Qt, Signal
 from PySide6.QtGui import QKeyEvent
 
+from ...engine.inputs import Drive, Interact, MakeNoise, MoveAgent, Possess, Remove, Spawn, WalkTo
 from ...model import edits
 from ...model.base import COORDINATE_LIMIT, Point
 from ...model.project import Project
@@ -50,8 +51,6 @@ class Player(QObject):
 
     def possess(self, agent: int | None) -> None:
         """None lets go."""
-        from ...engine.inputs import Possess  # Here and below: numba would slow the start.
-
         self._held.clear()
         self.playback.apply(Possess(-1 if agent is None else agent))
         if agent is not None and not self.playback.playing:
@@ -64,35 +63,23 @@ class Player(QObject):
         self._follow_run()
 
     def walk_to(self, point: Point) -> None:
-        from ...engine.inputs import WalkTo
-
         self.playback.apply(WalkTo(_tidy(point)))
 
     def interact(self) -> None:
-        from ...engine.inputs import Interact
-
         if self.agent is not None:
             self.playback.apply(Interact())
 
     def make_noise(self, point: Point | None, loudness: float = LOUDNESSES["Loud"]) -> None:
-        from ...engine.inputs import MakeNoise
-
         if point:
             self.playback.apply(MakeNoise(_tidy(point), loudness))
 
     def move(self, agent: int, point: Point) -> None:
-        from ...engine.inputs import MoveAgent
-
         self.playback.apply(MoveAgent(agent, _tidy(point)))
 
     def spawn(self, archetype_id: str, point: Point) -> None:
-        from ...engine.inputs import Spawn
-
         self.playback.apply(Spawn(archetype_id, _tidy(point)))
 
     def remove(self, agent: int) -> None:
-        from ...engine.inputs import Remove
-
         self.playback.apply(Remove(agent))
 
     @property
@@ -163,8 +150,6 @@ class Player(QObject):
 
     def _steer(self) -> None:
         if self.agent is not None:
-            from ...engine.inputs import Drive
-
             self._sent = self._controls()
             self.playback.apply(Drive(*self._sent))
 
@@ -178,7 +163,7 @@ class Player(QObject):
             placement, self._wanted = self._wanted, ""
             self.possess(simulation.agent_placed_as(placement))
         if simulation and simulation.inputs:
-            from ...engine.inputs import played_by_hand
+            from ...engine.play import played_by_hand  # numba would slow the window's start
 
             agent = played_by_hand(simulation.arena)
         if agent != self.agent:

@@ -43,7 +43,7 @@ def paint_peripheral(action: "Action") -> list[Entry]:
             painter.setBrush(faded(colour, 0.07))
             painter.drawPolygon(polygon(lens.pixels(outline)))
             drawn = True
-    return [Entry("area", theme.colours.muted, "Corner of the eye")] * drawn
+    return [Entry("area", theme.colours.muted, "Side view")] * drawn
 
 
 def paint_suspicion(action: "Action") -> list[Entry]:

@@ -6,6 +6,7 @@ from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QFrame, QMenu, QPushButton, QWidget
 
+from ...engine.inputs import SetDoor
 from ...model.base import Point
 from ...model.maps import Door
 from ...model.scenarios import Agent
@@ -18,6 +19,7 @@ from ..plain import menu_text, plain_label
 from ..playback import Playback
 from ..theme import theme
 from .canvas import ArenaCanvas
+from .gunner import Gunner
 from .handling import Handling
 from .player import LOUDNESSES, Player
 
@@ -35,6 +37,7 @@ class ArenaView(QWidget):
         self.document, self.playback = document, playback
         self.canvas = canvas = ArenaCanvas(document, playback)
         self.player = Player(document, playback, self)
+        self.gunner = Gunner(self)
         self.follow = switch(self, "Follow the watched agent", False, "crosshairs-gps", "C")
         self.follow.toggled.connect(self._keep_view)
         fit = command(self, "Fit the arena", self.fit_all, "fit-to-screen-outline", "F")
@@ -42,6 +45,7 @@ class ArenaView(QWidget):
         command(self, "Watch the previous agent", partial(self._watch_next, -1), key="[")
         self._offer_play()
         self.menu = QMenu("Overlays", self)
+        self.menu.addMenu(canvas.heat)
         self.menu.addActions(list(canvas.switches.values()))
         self.menu.addSeparator()
         canvas.overlays.offer(self.menu, "graph", "grown")
@@ -98,7 +102,7 @@ class ArenaView(QWidget):
         keep.setToolTip(self.keep.toolTip())
         keep.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         keep.clicked.connect(self.keep.trigger)
-        keys = plain_label(_KEYS, "muted", wrap=True)
+        keys = self.keys = plain_label(_KEYS, "muted", wrap=True)
         keys.setStyleSheet("font-size: 11px")
         self.playing_bar = QFrame()
         row = line(keys, keep, owner=self.playing_bar)
@@ -110,6 +114,8 @@ class ArenaView(QWidget):
     def _show_play(self) -> None:
         possessed = self.player.agent is not None
         self.possess.setChecked(possessed)
+        self.player.armed = bool(self.gunner.body.weapons)
+        self.keys.setText(self.gunner.keys() or _KEYS)
         self.playing_bar.setVisible(possessed)
         for action in self._while_possessed:
             action.setEnabled(possessed)
@@ -137,12 +143,17 @@ class ArenaView(QWidget):
     def fit_all(self) -> None:
         self.follow.setChecked(False)
         self._refresh()
-        self.canvas.show_box(roomy(self.canvas.stage.extent()))
+        self._show_all()
+
+    def _show_all(self) -> None:
+        """With room below for the legend."""
+        left, top, right, bottom = roomy(self.canvas.stage.extent())
+        self.canvas.show_box((left, top, right, bottom + 0.08 * (bottom - top)))
 
     def _keep_fitted(self) -> None:
         """Until the view is moved by hand, it grows with the map that is being drawn."""
         if self.canvas.fitted:
-            self.canvas.show_box(roomy(self.canvas.stage.extent()))
+            self._show_all()
 
     def _refresh(self) -> None:
         self.canvas.restage()
@@ -196,8 +207,6 @@ class ArenaView(QWidget):
     def set_door(self, door: Door, state: str) -> None:
         """Before a run there is nothing to work, so the door is selected instead."""
         if self.playback.simulation:
-            from ...engine.inputs import SetDoor  # numba would slow the window's start
-
             self.playback.apply(SetDoor(door.id, state))
         else:
             self.document.select([door.id])

@@ -1,0 +1,81 @@
+"""A designer at the whole window, who works by mouse and keyboard alone."""
+
+from chart_gestures import Desk
+from forms import choose, click_in_tree, named, pick, press
+from map_gestures import Table
+from PySide6.QtCore import QPointF
+from PySide6.QtWidgets import QComboBox, QWidget
+
+from mindyard.model.tree import index
+
+
+class Designer:
+    def __init__(self, window, gestures):
+        self.window, self.gestures = window, gestures
+        self.document, self.playback = window.document, window.playback
+
+    @property
+    def project(self):
+        return self.document.project
+
+    @property
+    def simulation(self):
+        return self.playback.simulation
+
+    def open(self, node):
+        self.window.tree.scrollToItem(self.window.tree.items[node.id])
+        click_in_tree(self.window, self.gestures, node.id)
+        self.gestures.settle()
+
+    def at_map(self, x=10, y=7):
+        self.open(self.project.maps[0])
+        table = Table(self.gestures, self.window.workspace.editor)
+        table.look(x, y)
+        return table
+
+    def at_chart(self, zoom=0.4):
+        self.open(self.project.brains[0])
+        desk = Desk(self.gestures, self.window.workspace.editor)
+        desk.view.look_at(QPointF(450, 350), zoom)
+        return desk
+
+    def create(self, group, name, **fields):
+        """Add to the project tree, name it, and fill in the inspector."""
+        self.window.tree.scrollToBottom()
+        self.window.tree.findChild(QWidget, f"add {group}").click()
+        self.gestures.type(name)
+        self.gestures.key("Return")
+        self.gestures.settle()
+        self.fill(**fields)
+        return getattr(self.project, group)[-1]
+
+    def fill(self, within=None, **fields):
+        for name, text in fields.items():
+            self.gestures.settle()
+            field = named(within or self.window.inspector, name)
+            if isinstance(field, QComboBox):
+                pick(self.gestures, field, text)
+            elif text is True:  # Toggle it.
+                self.gestures.key("Space", on=field)
+            else:
+                field.setFocus()
+                self.gestures.key("Ctrl+A", "Backspace", on=field)
+                self.gestures.type(str(text), on=field)
+                if getattr(field, "offered", None):
+                    self.gestures.key("Escape", on=field)
+                self.gestures.key("Return", on=field)
+                self.gestures.activate(self.window)
+        self.gestures.settle()
+
+    def add(self, field, kind=None, within=None, **fields):
+        """Add to a list in the inspector, fill in the card that opens, and return that."""
+        before, within = set(index(self.project)), within or self.window.inspector
+        self.gestures.settle()
+        if kind:
+            choose(named(within, f"add {field}").menu(), kind)
+        else:
+            press(self.gestures, within, f"add {field}")
+        self.gestures.settle()
+        new = next(one for one in index(self.project) if one not in before)
+        self.fill(card := named(self.window.inspector, new), **fields)
+        return card
