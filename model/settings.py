@@ -29,6 +29,7 @@ from .tunables import overridable, overridable_stats, with_value
 from .wording import label
 from .work import Activity, Consideration, Option
 
+_BODY = "body"
 _NUMBERS = (float, int, float | None, int | None)
 
 
@@ -52,6 +53,13 @@ class Setting:
     @property
     def title(self) -> str:
         return " › ".join(self.words).replace("_", " ")
+
+    @property
+    def brief(self) -> str:
+        """Enough to tell it from the few others in one experiment."""
+        words = [word for word in self.words if word not in (_BODY, "curve")]
+        whose = [words.pop(0)] if self.archetype else []
+        return " ".join([*whose, *words[-2:]]).replace("_", " ")
 
     @property
     def is_number(self) -> bool:
@@ -141,7 +149,7 @@ def _of_archetype(
     inherited = {f: getattr(body, f) for f in Archetype.model_fields if hasattr(body, f)}
     if not body.bodiless:
         whole = archetype.model_copy(update=inherited)
-        yield from _of_fields(whole, archetype.id, (name,), archetype.id)
+        yield from _of_fields(whole, archetype.id, (name, _BODY), archetype.id)
     brain, given = find(project, body.brain, Brain), {o.path: o.value for o in body.overrides}
     for path in (*(overridable(brain) if brain else ()), *overridable_stats(project)):
         if base := shared.get(path):
@@ -151,8 +159,7 @@ def _of_archetype(
                 value = overridden(node, body.overrides)  # type: ignore[type-var]
                 for field in path.split(".")[1:]:
                     value = getattr(value, field)
-            words = base.words[1:] if brain and base.words[0] == brain.name else base.words
-            own = {"path": f"{archetype.id}.{path}", "words": (name, *words), "value": value}
+            own = {"path": f"{archetype.id}.{path}", "words": (name, *base.words), "value": value}
             yield Setting(**{**vars(base), **own, "archetype": archetype.id})
 
 
@@ -171,8 +178,9 @@ def setting_named(project: Project, wanted: str) -> Setting:
         names = [f'{one.path} ("{one.name}")' if alike else f'"{one.name}"' for one in found]
         more = ", and more" if names[6:] else ""
         raise ProjectError(f'"{wanted}" could mean {", ".join(names[:6])}{more}')
-    near = difflib.get_close_matches(wanted[:200], [s.name for s in every.values()], 1, 0.5)
-    hint = f'; did you mean "{near[0]}"?' if near else "."
+    names_by_brief = {one.brief: one.name for one in every.values()}
+    near = difflib.get_close_matches(wanted[:200].replace(".", " "), names_by_brief, 1)
+    hint = f'; did you mean "{names_by_brief[near[0]]}"?' if near else "."
     raise ProjectError(
         f'there is no setting "{wanted}"{hint} `mindyard tune --list` names them all'
     )

@@ -104,7 +104,9 @@ def _comparison(
 ) -> dict[str, Any]:
     if variants:
         return {"compare": "variants", "variants": [_variant(project, text) for text in variants]}
-    return {"compare": sweeps and "a sweep", "sweeps": [_sweep(project, text) for text in sweeps]}
+    if sweeps:
+        return {"compare": "a sweep", "sweeps": [_sweep(project, text) for text in sweeps]}
+    return {}
 
 
 def _variant(project: Project, text: str) -> Variant:

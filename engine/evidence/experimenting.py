@@ -138,7 +138,7 @@ def _arms(
         return [Arm("Saved", saved), Arm("Edited", project)]
     if experiment.compare == "a sweep":
         paths = [sweep.path for sweep in experiment.sweeps]
-        names = [" ".join(settings(project)[path].words[-2:]) for path in paths]
+        names = [settings(project)[path].brief for path in paths]
         return [
             Arm(
                 ", ".join(f"{name} {spelt(v)}" for name, v in zip(names, values, strict=True)),

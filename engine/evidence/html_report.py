@@ -57,7 +57,7 @@ def sweep_lines(results: Results) -> dict[str, list[int]]:
     """The arms along the first setting, for each value of the second."""
     lines: dict[str, list[int]] = {}
     for at, arm in enumerate(results.arms):
-        name = f"{' '.join(results.swept[1].words[-2:])} {arm.swept[1]:g}" if arm.swept[1:] else ""
+        name = f"{results.swept[1].brief} {arm.swept[1]:g}" if arm.swept[1:] else ""
         lines.setdefault(name, []).append(at)
     return lines
 
@@ -136,7 +136,7 @@ def _sweep(results: Results, number: int) -> str:
     measure, arms = results.measures[number], results.arms
     estimates = [results.estimates[at, number] for at in range(len(arms))]
     heights = [value for one in estimates for value in one[1:] if value is not None]
-    plot = _Plot([arm.swept[0] for arm in arms], heights, results.swept[0].title, measure.is_rate)
+    plot = _Plot([arm.swept[0] for arm in arms], heights, results.swept[0].brief, measure.is_rate)
     for colour, line in enumerate(sweep_lines(results).values()):
         points = [(arms[at].swept[0], estimates[at]) for at in line]
         plot.line([(x, one.mean) for x, one in points if one.mean is not None], _colour(colour))

@@ -19,6 +19,7 @@ from ...model.cache import latest_by_identity
 from ...model.errors import ProjectError
 from ...model.project import Project
 from ...model.text_files import write_bytes
+from ..extensions import plugins
 from .plans import Harvest, Plan
 
 KEPT_DAYS = 14
@@ -53,8 +54,18 @@ class Store:
 
     def _folder_of(self, plan: Plan) -> Path:
         asked = [getattr(plan, f.name) for f in fields(plan) if f.name not in ("project", "seeds")]
-        key = ascii((_engine_stamp(), _project_stamp(plan.project), asked))
+        key = ascii((_engine_stamp(), plugins_stamp(), _project_stamp(plan.project), asked))
         return self.folder / f"plan-{hashlib.sha256(key.encode()).hexdigest()[:32]}"
+
+
+def plugins_stamp() -> str:
+    """Changes with the plug-ins that a new worker would load."""
+    digest = hashlib.sha256()
+    for plugin in plugins.loaded():
+        digest.update(ascii((plugin.name, plugin.fault)).encode())
+        with suppress(OSError):
+            digest.update(plugin.path.read_bytes() if plugin.path else b"")
+    return digest.hexdigest()
 
 
 @cache

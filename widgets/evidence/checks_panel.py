@@ -139,7 +139,7 @@ class ChecksPanel(QWidget):
     def _add_row(self, check: Check, result: CheckResult | None, fresh: bool) -> QTreeWidgetItem:
         name = label(self.document.project, check)
         if result is None or not fresh:
-            told = f"Before the last edit: {result.message}" if result else "Not run yet."
+            told = f"Before the last edit: {result.message}" if result else "No result yet."
             item = self.listing.add((name, told), [check.id, -1])
             item.setIcon(0, icon("circle-outline"))
             item.setForeground(1, QColor(theme.colours.muted))

@@ -156,7 +156,7 @@ class ExperimentEditor(StudyEditor):
                 name: [(results.arms[at].swept[0], results.estimates[at, number]) for at in arms]
                 for name, arms in sweep_lines(results).items()
             }
-            self.sweep.show_estimates(lines, results.swept[0].title, measure.is_rate)
+            self.sweep.show_estimates(lines, results.swept[0].brief, measure.is_rate)
         elif tab == DISTRIBUTION:
             other = arm if arm is not results.arms[0] else results.arms[-1]
             arms = [results.arms[0], other][: 1 + several]

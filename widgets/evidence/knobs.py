@@ -60,8 +60,8 @@ class Knobs(QWidget):
         for number, heading in enumerate(("May move", "From", "To")):
             grid.addWidget(plain_label(heading, "muted"), 0, number)
         for row, (knob, setting) in enumerate(listed, 1):
-            name = ElidedLabel(setting.title if setting else "A deleted setting")
-            name.setToolTip(tip(name.text()))
+            name = ElidedLabel(setting.brief if setting else "A deleted setting")
+            name.setToolTip(tip(setting.title if setting else ""))
             grid.addWidget(name, row, 0)
             for number, end in enumerate(("low", "high"), 1):
                 limits = (setting.unit, setting.least, setting.most) if setting else ()

@@ -9,7 +9,7 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from ...engine.evidence.plans import Moment
 from ...engine.evidence.pools import Pool, Processes, ThisProcess, cores
 from ...engine.evidence.runner import Cancelled, Runner
-from ...engine.evidence.store import Store
+from ...engine.evidence.store import Store, plugins_stamp
 from ...model.errors import ProjectError
 from ...model.project import Project
 from ..playback import Playback
@@ -90,6 +90,7 @@ class Lab(QObject):
         self.running: _Request | None = None
         self._waiting: list[_Request] = []
         self._processes, self._thread = Processes(self.workers, modest=True), Worker(self)
+        self._setup: object = None  # that the workers were started with
         self._progress = QTimer(self, interval=PROGRESS_MS)
         self._progress.timeout.connect(self._show_progress)
         self._idle = QTimer(self, singleShot=True, interval=IDLE_MS)
@@ -146,7 +147,9 @@ class Lab(QObject):
 
     def _work(self, request: _Request) -> Any:
         pool: Pool = self._processes if self.playback.background else ThisProcess()
-        self._processes.size = self.workers
+        if (setup := (self.workers, plugins_stamp())) != self._setup:
+            self._processes.close()
+            self._processes.size, self._setup = self.workers, setup
         if self.scheduler and not request.unasked:
             from ...engine.evidence.cluster import Cluster
 

@@ -81,7 +81,6 @@ class PlaytestPanel(QWidget):
     def _show_findings(self) -> None:
         findings = self.playtest.findings if self.playtest else []
         self.listing.clear()
-        self.listing.empty = "Nothing looks wrong." if self.playtest else _EMPTY
         for at, finding in enumerate(findings):
             item = self.listing.add((finding.kind.capitalize(), finding.message), at)
             grave = WEIGHTS[finding.kind] >= WEIGHTS["starvation"]
@@ -98,6 +97,9 @@ class PlaytestPanel(QWidget):
             told = f"{scenario}, {counted(self.playtest.seeds, 'run')}."
             told = "From before the last edit." if self.job.outdated else told
         self._status.setText(told)
+        idle = "Nothing looks wrong." if self.playtest else _EMPTY
+        self.listing.empty = "Playing. You can go on editing." if self.job.busy else idle
+        self.listing.viewport().update()
         set_role(self._status, "error" if self.job.error else "muted")
 
     def _paint(self) -> None:

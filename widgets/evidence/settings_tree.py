@@ -121,7 +121,7 @@ class SettingRow(Labelled):
 
     def refresh(self) -> None:
         setting = settings(self.binding.document.project).get(self.binding.values()[0])
-        told = " › ".join(setting.title.split(" › ")[-2:]) if setting else "Choose…"
+        told = setting.brief if setting else "Choose…"
         self.button.setText(menu_text(told))
         self.button.setToolTip(tip(setting.title if setting else ""))
 

@@ -136,7 +136,7 @@ class TuningEditor(StudyEditor):
             return
         for knob in tuned.knobs:
             values = (f"{spelt(v)} {knob.unit}" for v in (knob.value, tuned.values[knob.path]))
-            self.changes.add((knob.title, *values))
+            self.changes.add((knob.brief, *values))
         self.changes.fit_columns(260)
         plots = dict(self._comparisons(tuned))
         self._plots = list(plots.values())

@@ -140,9 +140,9 @@ def test_settings_are_found_by_enough_of_their_names():
     own = setting_named(made, "Hero.longest")
     (override,) = with_settings(made, {own.path: 2.0}).archetypes[0].overrides
     assert (override.path, override.value) == (LONGEST, 2)
-    with pytest.raises(ProjectError, match=r"could mean .*Hero\.speed.*Other\.speed"):
+    with pytest.raises(ProjectError, match=r"could mean .*Hero\.body\.speed.*Other\.body\.speed"):
         setting_named(made, "speed")
-    with pytest.raises(ProjectError, match=r'did you mean "Hero\.speed"'):
+    with pytest.raises(ProjectError, match=r'did you mean "Hero\.body\.speed"'):
         setting_named(made, "Hero.sped")
 
 

@@ -1,0 +1,300 @@
+"""Checks, the playtester, experiments and the tuner, as a designer works them."""
+
+import pytest
+from building import agent, box, brain, does, go, project, state, wall
+from forms import choose, named, pick, press
+from PySide6.QtCore import QPoint
+from studies import dice, duel, watchman
+
+import mindyard
+from mindyard.model.brains import Brain
+from mindyard.model.checks import Check
+from mindyard.model.edits import change
+from mindyard.model.experiments import Experiment, Knob, Tuning
+from mindyard.model.maps import Floor, Map, Route, Stop, Zone
+from mindyard.model.settings import settings
+from mindyard.model.stats import Stat
+from mindyard.model.work import Consideration, Option, Utility
+from mindyard.widgets.evidence.pin_dialog import AFTER, THEN, WORDS, PinDialog
+from mindyard.widgets.evidence.settings_tree import SettingDialog
+
+PATIENT = 200_000  # ms; the engine may have to compile
+
+
+@pytest.fixture
+def finish(window, qtbot):
+    lab = window.evidence.lab
+    yield lambda: qtbot.waitUntil(
+        lambda: not any(j.busy for j in lab.jobs.values()), timeout=PATIENT
+    )
+    lab.shut_down()
+    qtbot.waitUntil(lambda: lab.running is None, timeout=PATIENT)
+
+
+def rows(listing):
+    return [listing.topLevelItem(n) for n in range(listing.topLevelItemCount())]
+
+
+def click_cell(gestures, listing, item, column, on_tick=False):
+    listing.scrollToItem(item)
+    gestures.settle()
+    cell = listing.visualRect(listing.indexFromItem(item, column))
+    gestures.click(
+        listing, QPoint(cell.left() + 9, cell.center().y()) if on_tick else cell.center()
+    )
+
+
+def arrive(window, qtbot):
+    qtbot.waitUntil(lambda: not window.playback.busy, timeout=PATIENT)
+    return window.playback.simulation
+
+
+def pin(window, gestures, who, kind=None, then=(), after=(), within=None):
+    gestures.activate(window)
+    gestures.key("Ctrl+M")
+    dialog = next(one for one in window.findChildren(PinDialog) if one.isVisible())
+    pick(gestures, dialog.agent, who)
+    if kind:
+        pick(gestures, dialog.kind, kind)
+        for column, wanted in ((THEN, then), (AFTER, after)):
+            for row in rows(dialog.listing):
+                ticked = bool(row.checkState(column).value)
+                if ticked != (row.text(WORDS).removesuffix(" (not now)") in wanted):
+                    click_cell(gestures, dialog.listing, row, column, on_tick=True)
+    if within:
+        dialog.within.setFocus()
+        gestures.key("Ctrl+A", on=dialog.within)
+        gestures.type(str(within), on=dialog.within)
+    press(gestures, dialog, "Pin")
+    gestures.settle()
+    gestures.activate(window)
+
+
+def heist():
+    """A thief waits in the dark behind a crate, steps into the light, and goes back."""
+    guard = brain(
+        state("Patrol", go("Alert", when="sees(enemy)"), work=does("follow_route")),
+        state("Alert", go("Patrol", when="not sees(enemy)", held_for="1"), work=does("face")),
+    )
+    thief = brain(
+        state("Hide", go("Dare", after=1)),
+        state("Dare", go("Leave", on="success"), work=does("move_to", to="point(9, 3)")),
+        state("Leave", work=does("move_to")),
+        id="thief",
+    )
+    level = Map(
+        floors=[Floor(outline=box(0, 0, 14, 10))],
+        obstacles=[wall(7, 5, 8, 10)],
+        zones=[Zone(name="Shade", outline=box(8, 4, 14, 10), light=0.1)],
+        routes=[Route(id="round", stops=[Stop(position=(1, 2)), Stop(position=(4, 2))])],
+    )
+    placed = [agent(1, 2, route="round", name="Guard"), agent(9, 9, "other", name="Thief")]
+    return project(
+        guard, thief, agents=placed, level=level, seconds=9, sight_angle=360, sight_range=14
+    )
+
+
+def test_day_1_three_checks_are_pinned_and_a_failure_opens_its_replay(
+    window, gestures, finish, qtbot
+):
+    document, panel = window.document, window.evidence.checks
+    document.open(heist())
+    window.playback.step(15)
+    seen, after = ["is seen by an enemy"], "After one thing, another"
+    pin(window, gestures, "Thief", after, seen, ["is in the light"], within=2)
+    pin(window, gestures, "Thief", "Never", [*seen, "is within 1.5 m of this spot"])
+    pin(window, gestures, "Guard", after, ["is in Patrol"], ["is in Alert"], within=30)
+    finish()
+    assert [(c.after, c.condition, c.within) for c in document.project.checks] == [
+        ("light(here) > 0.5", "spotted", 2),
+        ("", "distance(point(9.0, 9.0)) < 1.5 and spotted", 0),
+        ('in_state("Alert")', 'in_state("Patrol")', 30),
+    ]
+    assert window.reports.tabText(window.reports.currentIndex()) == "Checks: all pass"
+
+    panel._quiet.setInterval(0)
+    gestures.click(panel.automatic, (8, panel.automatic.height() // 2))
+    document.change("hero", sight_range=1.0)
+    assert rows(panel.listing)[0].text(1).startswith("Before the last edit")
+    qtbot.waitUntil(lambda: not panel.job.outdated, timeout=PATIENT)
+    assert window.reports.tabText(window.reports.currentIndex()) == "Checks: 2 failing"
+    click_cell(gestures, panel.listing, rows(panel.listing)[0], 2)
+    moment, simulation = panel.job.result[0].failures[0][0], arrive(window, qtbot)
+    assert (simulation.tick, window.playback.watched) == (moment.tick, 1)
+    assert moment.tick > 90
+    assert document.selection == (document.project.checks[0].id,)
+
+
+def test_a_pinned_moment_holds_until_an_edit_moves_it(window, gestures, finish):
+    window.document.open(heist())
+    window.playback.step(45)
+    pin(window, gestures, "Thief")
+    finish()
+    (result,) = window.evidence.checks.job.result
+    assert (result.check.name, result.passed) == ("Thief is in Dare at 2 s", True)
+    way = window.document.project.brains[1].chart.states[0].transitions[0]
+    window.document.change(way.id, delay="5")
+    gestures.key("Ctrl+T")
+    finish()
+    assert not window.evidence.checks.job.result[0].passed
+    gestures.key("Ctrl+Z", "Ctrl+Z")
+    assert not rows(window.evidence.checks.listing)
+
+
+def test_checks_after_an_edit_give_way_and_then_go_on(window, finish, qtbot):
+    order, lab = [], window.evidence.lab
+
+    def slow(runner):
+        order.append("checks")
+        while len(order) == 1:
+            runner.progress(0.5)
+        return []
+
+    lab.job("checks").start(slow, unasked=True)
+    qtbot.waitUntil(lambda: order == ["checks"])
+    lab.job("asked").start(lambda runner: order.append("asked"))
+    finish()
+    assert order == ["checks", "asked", "checks"]
+
+
+def test_day_3_the_playtester_names_who_starved_and_dithered(window, gestures, finish, qtbot):
+    made = watchman(True, True, True, stats=[Stat(name="food", start=3, rate=-1)])
+    lazy = Option(
+        name="Doze", weight=0, considerations=[Consideration(name="Late", input="time + 9")]
+    )
+    decider = made.brains[1].chart.states[0].work
+    window.document.open(change(made, decider.id, options=(*decider.options, lazy)))
+    panel = window.evidence.playtest
+    window.document.reveal("brain")
+    chart, arena = window.workspace.editors[Brain].view, window.workspace.arena.canvas
+    panel.seeds.set_value(2)
+    gestures.key("Ctrl+Shift+T")
+    finish()
+    told = {row.text(0): row.text(1) for row in rows(panel.listing)}
+    assert "Clerk, Guard" in told["Starvation"]
+    assert told["Dithering"].endswith("Clerk.")
+    assert "“Doze”" in told["Option never wins"]
+    assert "“Late”" in told["Curve at its clamp"]
+
+    gestures.settle()
+    painted = [view.grab().toImage() for view in (chart, arena)]
+    gestures.click(panel.painted, (8, panel.painted.height() // 2))
+    assert all(
+        view.grab().toImage() != was for view, was in zip((chart, arena), painted, strict=True)
+    )
+    click_cell(gestures, panel.listing, rows(panel.listing)[0], 1)
+    assert arrive(window, qtbot).tick == panel.playtest.findings[0].moment.tick > 0
+    assert (window.playback.watched, window.document.selection) == (1, ("Rest",))
+
+
+def test_day_2_sides_are_swapped_and_the_tuner_evens_the_match(
+    window, gestures, finish, qtbot, answers, tmp_path
+):
+    document, inspector = window.document, window.inspector
+    document.open(duel())
+    window.commands["new experiment"].trigger()
+    gestures.key("Escape")
+    editor = window.workspace.editor
+    gestures.click(named(inspector, "swap_sides"), (8, 8))
+    press(gestures, editor, "Run")
+    finish()
+    figure, mean, interval = (rows(editor.summary)[0].text(n) for n in range(3))
+    low, high = (float(end.strip("% ")) for end in interval.split("to"))
+    assert (figure, editor.results.runs) == ("Hero win", 400)
+    assert 60 < low < float(mean.strip("%")) < high
+    editor.tabs.setCurrentWidget(editor.heat)
+    assert editor.heat.caption.endswith("deaths")
+    press(gestures, editor, "Oddest run")
+    arm = editor.results.arms[0]
+    _, run = arm.runs[editor.results.oddness(arm).argmax()]
+    assert window.playback.playing
+    window.playback.step(200)
+    assert window.playback.simulation.digest() == run.digest
+    answers.append(tmp_path / "report.html")
+    choose(editor.exports.menu(), "A report with plots (HTML)…")
+    assert "Hero win" in (tmp_path / "report.html").read_text("utf-8")
+
+    window.commands["new tuning"].trigger()
+    gestures.key("Escape")
+    editor, before = window.workspace.editor, settings(document.project)["rifle.spread"].value
+    gestures.fill(named(inspector, "rounds"), "2")
+    gestures.fill(named(inspector, "fresh_seeds"), "500")
+    gestures.fill(editor.knobs.tree.search, "rifle spread")
+    click_cell(
+        gestures, editor.knobs.tree.listing, editor.knobs.tree.items["rifle.spread"], 0, True
+    )
+    (knob,) = document.project.tunings[0].knobs
+    gestures.fill(editor.knobs.fields[knob.id, "high"], "20")
+    press(gestures, editor, "Tune")
+    finish()
+    assert editor.tuned.estimates[1].mean == pytest.approx(0.5, abs=0.1)
+    assert settings(document.project)["rifle.spread"].value == before
+    press(gestures, editor, "Apply")
+    assert (
+        settings(document.project)["rifle.spread"].value
+        == editor.tuned.values["rifle.spread"]
+        > before
+    )
+    assert not editor.apply_button.isEnabled()
+    document.undo_stack.undo()
+    assert settings(document.project)["rifle.spread"].value == before
+
+
+def test_a_sweep_is_set_up_in_the_inspector_and_can_be_stopped(window, gestures, finish):
+    document, inspector = window.document, window.inspector
+    document.open(dice(experiments=[Experiment(id="e", name="E", seeds=10, seconds=1)]))
+    document.reveal("e")
+    editor = window.workspace.editor
+    pick(gestures, named(inspector, "compare"), "A sweep")
+    press(gestures, editor, "Run")
+    finish()
+    assert editor.status.text() == "Add a sweep to compare with."
+    press(gestures, inspector, "add sweeps")
+    press(gestures, inspector, "path")
+    dialog = window.findChild(SettingDialog)
+    gestures.activate(dialog)
+    gestures.fill(dialog.tree.search, "hero longest")
+    gestures.settle()
+    (sweep,) = document.project.experiments[0].sweeps
+    assert (sweep.path, sweep.low, sweep.high) == ("hero.longest.value", 0.5, 1.5)
+    press(gestures, editor, "Run")
+    press(gestures, editor, "Stop")
+    finish()
+    assert editor.results is None
+    press(gestures, editor, "Run")
+    finish()
+    editor.tabs.setCurrentWidget(editor.sweep)
+    gestures.settle()
+    gestures.click(editor.sweep.viewport(), editor.sweep.to_pixels(1.25, 0.5))
+    assert editor.tabs.currentWidget() is editor.runs
+    assert editor.arm.currentText().endswith("1.25")
+
+
+def test_the_edit_is_compared_with_the_file_as_it_was_saved(window, finish, tmp_path):
+    mindyard.save(dice(), path := tmp_path / "a.mindyard.json")
+    window.file.open(path)
+    window.document.change("longest", value=2.0)
+    window.commands["compare with saved"].trigger()
+    finish()
+    assert window.workspace.editor.verdict.text().startswith(
+        "Real differences from “Saved”: Time +"
+    )
+
+
+def test_a_tuned_curve_is_shown_before_and_after(window, gestures, finish):
+    urge = Consideration(id="urge", name="Urge", input="time", high=2)
+    options = [Option(name="Go", considerations=[urge]), Option(name="Stay", weight=0.5)]
+    check = Check(condition='doing("Go")', within=0.6, seeds=1)
+    tuning = Tuning(
+        id="t", goal="all checks pass", knobs=[Knob(path="hero.urge.high", low=0.5, high=2)]
+    )
+    mind = brain(state("S", work=Utility(options=options, period=0.1)))
+    window.document.open(project(mind, world={"checks": [check], "tunings": [tuning]}))
+    window.document.reveal("t")
+    editor = window.workspace.editor
+    press(gestures, editor, "Tune")
+    finish()
+    assert editor.shown.currentText() == "Curve: Urge for Hero"
+    before, after = (line.getData()[0][-1] for line in editor.plot.listDataItems())
+    assert (before, after) == (2, editor.tuned.values["hero.urge.high"])
+    assert after < 1.2
