@@ -66,6 +66,7 @@ class Agents(Table):
     resting = Field("resting", False)  # It has arrived at `goal`, and been sent nowhere else.
     hemmed = Field("hemmed", False)  # Others have taken the goal, so it can get no nearer.
 
+    pressed = Field("pressed", 0.0)  # seconds for which it has looked for a way past those
     manner = Field("manner", 0)  # a position in the model's `MANNERS`
     foresight = Field("foresight", 0.0)  # seconds
     patience = Field("patience", 0.0)  # seconds
