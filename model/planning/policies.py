@@ -183,7 +183,9 @@ class Policy(Node):
         default=False, description="Step in eight directions, not four."
     )
     step_reward: Annotated[Worth, _CELLS] = Field(
-        default=-0.04, description="Earned for each step in a plain cell. Below 0 it hurries."
+        default=-0.04,
+        title="Each step",
+        description="Earned for each step in a plain cell. Below 0 it hurries.",
     )
     slip: Annotated[Share, _CELLS] = Field(
         default=0.2, description="The chance that a step goes to one side, half of it each way."
@@ -202,6 +204,10 @@ class Policy(Node):
 
     against: Annotated[str, Code(Type.ENTITY), _ABSTRACT] = Field(
         default="", title="Target", description="Who or what `target` is, such as enemy."
+    )
+    commitment: Annotated[Seconds, _ABSTRACT] = Field(
+        default=0.0,
+        description="No think or event starts a new step for this long, unless the option ends.",
     )
     exploration: Annotated[Share, _ABSTRACT] = Field(
         default=0.0, description="The share of choices that are made at random in play."
