@@ -1,7 +1,7 @@
 """Running a learned policy with its table frozen, and gathering what its steps earned."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -42,7 +42,8 @@ def gather(project: Project, policy: Policy, scenario: str, seeds: Sequence[int]
     watcher.look(last=True)
     steps = Steps(*map(np.concatenate, zip(*watcher.parts, strict=True)))
     order = np.lexsort((steps.agent, steps.time, np.array(seeds)[steps.world]))
-    return Steps(*(column[order] for column in steps))
+    columns: list[Any] = [column[order] for column in steps]
+    return Steps(*columns)
 
 
 class _Watcher:
@@ -89,7 +90,7 @@ class _Watcher:
         return action, state, time, reward
 
     def _open(self, decider: TablePolicy, think: Think, rewards: Floats) -> None:
-        values = think.actions, think.states, think.time, rewards
+        values: tuple[Any, ...] = think.actions, think.states, think.time, rewards
         for column, value in zip(self._kept(decider), values, strict=True):
             column[think.rows] = value
 

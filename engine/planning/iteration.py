@@ -135,7 +135,7 @@ class Bellman:
         ends = (matrix.sum(axis=1) < 1 - 1e-12).reshape(rows.shape).any(axis=1)
         ways_out = np.flatnonzero(~states | ends)
         if not 0 < len(ways_out) < len(states):
-            return states & ~ends
+            return np.asarray(states & ~ends)
         sources, targets = (part.astype(np.int32) for part in matrix.nonzero())
         links = np.ones(len(sources)), (targets, sources // rows.shape[1])
         back = sparse.csr_matrix(links, shape=(len(states),) * 2)

@@ -5,17 +5,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...model.archetypes import body_of
-from ...model.brains import Brain
 from ...model.edits import change
 from ...model.errors import ProjectError
+from ...model.planning.casts import scenarios_with
 from ...model.planning.policies import LearnedTable, Policy, Training
 from ...model.planning.states import States
 from ...model.planning.tables import Knowledge, knowledge_of, table_of
 from ...model.problems import problems
 from ...model.project import Project
 from ...model.scenarios import Scenario
-from ...model.tree import enclosing, find, get, walk
+from ...model.tree import find, get, walk
 from ...model.wording import where
 from ..arrays import Floats
 from ..catalogue import CATALOGUE
@@ -96,14 +95,8 @@ def held_out_seeds(policy: Policy, count: int) -> range:
 
 def scenario_for(project: Project, policy: Policy) -> Scenario:
     """Raises ProjectError."""
-    brain = enclosing(project, policy.id, Brain) or Brain()
-
-    def has_brain(scenario: Scenario) -> bool:
-        kinds = {a.archetype for a in scenario.agents} | {g.archetype for g in scenario.groups}
-        return any(body_of(project.archetypes, kind).brain == brain.id for kind in kinds)
-
     chosen = find(project, policy.scenario, Scenario)
-    return chosen or next(filter(has_brain, project.scenarios), None) or project.scenario()
+    return chosen or next(iter(scenarios_with(project, policy.id)), None) or project.scenario()
 
 
 def _totals(steps: Steps, worlds: int) -> Floats:

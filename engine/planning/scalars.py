@@ -11,6 +11,8 @@ from typing import Any
 from ...model.expressions.typed import Call, Constant, Operation, Typed
 from ..brain.values import LARGEST
 
+_LEAST = -LARGEST
+
 Scalar = Callable[[Any], Any]
 Place = Callable[[Typed], int | None]  # where in the list a part's value is kept, if it is
 
@@ -19,8 +21,14 @@ def limited(x: float) -> float:
     return x if -LARGEST <= x <= LARGEST else math.copysign(LARGEST, x)
 
 
+def _multiply(a: float, b: float) -> float:
+    x = a * b
+    return x if _LEAST <= x <= LARGEST else limited(x)
+
+
 def _divide(a: float, b: float) -> float:
-    return limited(a / b) if b else 0.0
+    x = a / b if b else 0.0
+    return x if _LEAST <= x <= LARGEST else limited(x)
 
 
 def _floor(x: float) -> float:
@@ -39,7 +47,7 @@ def _power(base: float, exponent: float) -> float:
 _WORKINGS: dict[str, Callable[..., Any]] = {
     "+": operator.add,
     "-": operator.sub,
-    "*": lambda a, b: limited(a * b),
+    "*": _multiply,
     "/": _divide,
     "%": lambda a, b: limited(a - _floor(_divide(a, b)) * b) if b else 0.0,
     "**": _power,

@@ -164,10 +164,10 @@ class Search:
 
         order: Any = range(len(moves))
         if self.ordering:
-            if first < 0 and ply in self._killers:
+            if first < 0 and (killer := self._killers.get(ply)) is not None:
                 try:
-                    first = moves.index(self._killers[ply])
-                except ValueError:
+                    first = moves.index(killer) if killer in moves else -1
+                except ValueError:  # Arrays cannot be compared so.
                     first = -1
             if 0 < first < len(moves):
                 order = [first, *order[:first], *order[first + 1 :]]

@@ -104,7 +104,8 @@ class LookaheadEditor(Editor):
             "; ".join(parts) or "no effect"
         )
         if own:
-            text += f" → {doing(project, move.work, self.document.catalogue) if move.work else 'does nothing'}"
+            does = doing(project, move.work, self.document.catalogue) if move.work else "nothing"
+            text += f" → {does}"
         return text
 
     def _side(self) -> Side | Lookahead:

@@ -55,11 +55,12 @@ class Explorer(QWidget):
         self.shown: Exploration | None = None
         self._latest, self._asked = Latest(self, playback.background), list[object]()
         self.canvas, self.source = TreeCanvas(), ElidedLabel(role="muted")
-        self.depth = NumberField("", 1, 64, integer=True)
-        self.depth.setFixedWidth(self.fontMetrics().horizontalAdvance("00") + 18)
-        self.depth.setAccessibleName("Depth")
-        self.depth.setToolTip(tip(Lookahead.model_fields["depth"].description or ""))
-        self.pruning = QCheckBox("Pruning", checked=True)
+        self.depth_field = NumberField("", 1, 64, integer=True)
+        self.depth_field.setFixedWidth(self.fontMetrics().horizontalAdvance("00") + 18)
+        self.depth_field.setAccessibleName("Depth")
+        self.depth_field.setToolTip(tip(Lookahead.model_fields["depth"].description or ""))
+        self.pruning = QCheckBox("Pruning")
+        self.pruning.setChecked(True)
         self.pruning.setToolTip(tip("Untick to see the whole tree. Agents always prune."))
         self.guess = ChoiceField()
         self.guess.setAccessibleName("Guess")
@@ -73,7 +74,7 @@ class Explorer(QWidget):
         self.summary, self.detail = plain_label(wrap=True), ElidedLabel(_KEY, "muted")
         bar = row(
             plain_label("Depth"),
-            self.depth,
+            self.depth_field,
             self.pruning,
             self.guess,
             self.source,
@@ -87,7 +88,9 @@ class Explorer(QWidget):
         for label in (self.summary, self.detail):
             label.setContentsMargins(6, 2, 6, 1)
             layout.addWidget(label)
-        self.depth.committed.connect(lambda depth: self.document.change(self.subject, depth=depth))
+        self.depth_field.committed.connect(
+            lambda depth: self.document.change(self.subject, depth=depth)
+        )
         self.pruning.toggled.connect(self.refresh)
         self.guess.committed.connect(self._show_tree)
         self.canvas.pointed.connect(self._describe)
@@ -115,7 +118,7 @@ class Explorer(QWidget):
         if list(map(id, asked)) == list(map(id, self._asked)):
             return
         self._asked = asked
-        self.depth.set_value(encounter.depth)
+        self.depth_field.set_value(encounter.depth)
         game = Game(Rulebook(project, encounter, self.document.catalogue))
         guesses, source = [game.examples()], "From the examples; Play shows an agent's."
         if think and subject and think.game.places == game.places:
@@ -162,7 +165,8 @@ def _summary(shown: Exploration) -> str:
     result, counts = shown.result, shown.counts
     if result.move is None:
         return "There is no move to make: the encounter is over."
-    words = f"{result.move.name} is best, at {result.value + 0.0:.4g}, {counted(result.depth or 0, 'move')} ahead."
+    ahead = counted(result.depth or 0, "move")
+    words = f"{result.move.name} is best, at {result.value + 0.0:.4g}, {ahead} ahead."
     if not result.complete and (result.depth or 0) < shown.game.rules.encounter.depth:
         capped = shown.game.rules.encounter.nodes > MOST_NODES
         words += (

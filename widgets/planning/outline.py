@@ -27,7 +27,9 @@ class Line(NamedTuple):
 
 class Outline(QTreeWidget):
     def __init__(self, document: Document, empty: str) -> None:
-        super().__init__(headerHidden=True, columnCount=2, indentation=14, uniformRowHeights=True)
+        super().__init__(columnCount=2)
+        self.setHeaderHidden(True)
+        self.setIndentation(14)
         self.document, self._empty = document, empty
         self.rows: dict[str, QTreeWidgetItem] = {}
         self._lines: Sequence[Line] = ()

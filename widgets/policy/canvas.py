@@ -101,11 +101,13 @@ class CellCanvas(Surface):
         paint_arrows(painter, lens, grid, reading.actions, ground.terminal, 0.9)
         paint_numbers(painter, lens, grid, reading.utilities)
         for position, reward in enumerate(reading.policy.rewards):
-            colour = theme.colours.nth((2, 3, 4, 6, 7)[position % 5])
-            width = 4 if reward.id in document.selection else 2
             rim = _rim(grid, ground.reward == position)
-            draw_segments(painter, lens, rim, pen(colour, width))
-            legend.append(Entry("line", colour, f"{reward.name} {reward.value:+g}"))
+            chosen, colours = reward.id in document.selection, theme.colours
+            draw_segments(
+                painter, lens, rim, pen(colours.nth(4), 3) if chosen else pen(colours.text)
+            )
+            if chosen:
+                legend.append(Entry("line", colours.nth(4), f"{reward.name} {reward.value:+g}"))
         paint_legend(painter, lens, legend)
 
 

@@ -6,6 +6,7 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from ...model.base import Node
+from ...model.planning.casts import scenarios_with
 from ...model.planning.policies import Policy
 from ..commands import paste_near
 from ..controls import column
@@ -20,12 +21,21 @@ from ..utility.inputs import action, button, row
 from .pages import CellsPage, StatesPage
 from .study import Study
 from .sweeps import Sweeps
-from .training import Trainer
 
 _PROCESSES = (
-    Choice("Walk a map's cells", "map cells", "Paint what is good and bad, and it finds the way."),
-    Choice("Choose by known odds", "known odds", "Say how each option turns out in each state."),
-    Choice("Choose by learning", "learned", "Say what is good, and it learns from many runs."),
+    Choice(
+        "Map cells: find the way", "map cells", "Paint what is good and bad, and it finds the way."
+    ),
+    Choice(
+        "Known odds: solve for options",
+        "known odds",
+        "Say how each option turns out in each state.",
+    ),
+    Choice(
+        "Learned: train on the simulation",
+        "learned",
+        "Say what is good, and it learns from many runs.",
+    ),
 )
 
 
@@ -36,7 +46,7 @@ class PolicyEditor(Editor):
         super().__init__(document, playback)
         self.study = study = Study(playback, self)
         self.cells, self.states = CellsPage(study), StatesPage(study)
-        self.sweeps, self.trainer = Sweeps(study), Trainer(study)
+        self.sweeps = Sweeps(study)
         self.process = ChoiceField(_PROCESSES)
         self.process.setAccessibleName("Process")
         self.process.committed.connect(lambda one: document.change(self.subject, process=one))
@@ -72,9 +82,8 @@ class PolicyEditor(Editor):
         layout.addLayout(row(self.process, self._hold_button, button(settings, "Settings")))
         layout.addWidget(self._rewarding)
         layout.addWidget(self.warning)
-        layout.addWidget(self._pages, 3)
+        layout.addWidget(self._pages, 1)
         layout.addWidget(self._solving)
-        layout.addWidget(self.trainer, 1)
         document.changed.connect(self._follow)
         document.selection_changed.connect(self._follow)
         study.changed.connect(self._show_study)
@@ -82,6 +91,10 @@ class PolicyEditor(Editor):
     def open(self, node_id: str) -> None:
         super().open(node_id)
         self.study.open(node_id)
+        self.states.begin()
+        stages = scenarios_with(self.document.project, node_id)
+        if stages and self.document.scenario not in stages and self.playback.simulation is None:
+            self.document.choose_scenario(stages[0].id)  # So that Play shows this policy.
         self.reward.bind(node_id, "reward")
         self._refresh()
 
@@ -116,9 +129,6 @@ class PolicyEditor(Editor):
         for widget in (self._solving, self._hold_button):
             widget.setVisible(not learned)
         self._rewarding.setVisible(learned)
-        self.trainer.setVisible(learned)
-        if learned:
-            self.trainer.refresh()
         for slider in (self.slip, self.step_reward, self.value):
             slider.setVisible(spatial)
         self.discount.show_node(policy, "Discount")

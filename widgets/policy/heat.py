@@ -45,7 +45,7 @@ def paint_heat(
     """The scale spans the cells that are walked, so that a deep pit does not wash them out."""
     walked = utilities if terminal.all() else utilities[~terminal]
     low, high = float(walked.min()), float(walked.max())
-    shares = shares_of(utilities, low, high)
+    shares = 0.15 + 0.7 * shares_of(utilities, low, high)
     shares[terminal] = utilities[terminal] >= 0
     pixels = np.zeros((*grid.states.shape, 4), np.uint8)
     pixels[grid.states >= 0] = np.column_stack([heat_colours(shares), np.full(len(shares), 255)])
@@ -54,10 +54,9 @@ def paint_heat(
     painter.setOpacity(opacity)
     painter.drawImage(lens.rect(extent_of(grid)), image)
     painter.setOpacity(1)
-    colours = theme.colours
     return [
-        Entry("area", colours.nth(5), f"Utility {figure(low)}"),
-        Entry("area", colours.nth(0), figure(high)),
+        Entry("area", theme.colours.nth(5), f"Utility {figure(low)}"),
+        Entry("area", theme.colours.nth(0), f"to {figure(high)}"),
     ]
 
 

@@ -2,9 +2,8 @@
 
 from functools import partial
 
-from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QActionGroup
-from PySide6.QtWidgets import QSplitter, QTabWidget, QWidget
+from PySide6.QtWidgets import QTabWidget, QWidget
 
 from ...model.base import Node
 from ...model.diagram.captions import doing
@@ -20,7 +19,10 @@ from ..utility.inputs import action, button, row
 from .canvas import Brush, CellCanvas, Pick, Turn
 from .odds import OddsTable
 from .study import Study
+from .training import Trainer
 from .values import ValueTable
+
+_HINT = "Point at a cell to read what each step from it is worth."
 
 
 class CellsPage(QWidget):
@@ -60,7 +62,7 @@ class CellsPage(QWidget):
         layout.addWidget(canvas, 1)
         layout.addWidget(self.status)
         self.setFocusProxy(canvas)
-        canvas.described.connect(self.status.setText)
+        canvas.described.connect(lambda text: self.status.setText(text or _HINT))
 
     def _tool(self, text: str, picture: str, key: str, explanation: str, tool: Tool) -> QAction:
         made = action(self, text, picture, key, explanation, partial(self.canvas.use, tool))
@@ -99,10 +101,7 @@ class StatesPage(QWidget):
         self.values, self.odds = ValueTable(study), OddsTable(study)
         self.advice = plain_label(role="muted", wrap=True)
         self.advice.setMargin(6)
-        self.tabs = QTabWidget()
-        self.tabs.addTab(self.values, "Values")
-        self.tabs.addTab(self.odds, "Odds")
-        self.tabs.setTabBarAutoHide(True)
+        self.trainer, self._parts, self.tabs = Trainer(study), QWidget(), QTabWidget()
         make = partial(action, self.outline)
         self.add_factor = make("Add factor", "plus", "", Factor.__doc__ or "", self._add_factor)
         self.add_bucket = make(
@@ -111,18 +110,26 @@ class StatesPage(QWidget):
         self.add_option = make(
             "Add option", "plus", "", PolicyOption.__doc__ or "", self._add_option
         )
-        self.add_odds = make("Add odds", "plus", "", Odds.__doc__ or "", self._add_odds)
-        self._odds_button = button(self.add_odds, "Odds")
+        self.add_odds = action(
+            self.odds, "Add odds", "plus", "", Odds.__doc__ or "", self._add_odds
+        )
         adding = button(self.add_factor, "Factor"), button(self.add_bucket, "Bucket")
-        halves = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False)
-        halves.addWidget(self.outline)
-        halves.addWidget(self.tabs)
-        halves.setSizes([3400, 6600])
+        parts = column(self._parts, 0)
+        parts.addLayout(row(*adding, button(self.add_option, "Option"), None))
+        parts.addWidget(self.outline)
+        self._odds_tab = QWidget()
+        odds = column(self._odds_tab, 0)
+        hint = ElidedLabel("Double-click a cell to change it.", "muted")
+        odds.addLayout(row(button(self.add_odds, "Odds"), hint, None))
+        odds.addWidget(self.odds)
+        self.tabs.addTab(self._parts, "States and options")
+        self.tabs.addTab(self._odds_tab, "Odds")
+        self.tabs.addTab(self.trainer, "Training")
+        self.tabs.addTab(self.values, "Values")
         layout = column(self, 0)
-        layout.addLayout(row(*adding, button(self.add_option, "Option"), self._odds_button, None))
-        layout.addWidget(halves, 1)
+        layout.addWidget(self.tabs, 1)
         layout.addWidget(self.advice)
-        self.setFocusProxy(self.outline)
+        self.setFocusProxy(self.tabs)
         study.changed.connect(self._advise)
 
     def refresh(self) -> None:
@@ -135,16 +142,21 @@ class StatesPage(QWidget):
         self.outline.show_lines(lines)
         self.odds.refresh()
         known = policy.process == "known odds"
-        self.tabs.tabBar().setVisible(known)
-        self.tabs.setCurrentIndex(self.tabs.currentIndex() if known else 0)
-        self._odds_button.setVisible(known)
-        self.add_odds.setVisible(known)
+        self.tabs.setTabVisible(self.tabs.indexOf(self._odds_tab), known)
+        self.tabs.setTabVisible(self.tabs.indexOf(self.trainer), not known or self.trainer.running)
+        self.trainer.refresh()
         self.add_bucket.setEnabled(self._factor() is not None)
 
+    def begin(self) -> None:
+        """Show the result if there is one, and otherwise where to start."""
+        policy = self.study.policy
+        has_result = policy.table.values if policy.process == "learned" else policy.odds
+        self.tabs.setCurrentWidget(self.values if has_result else self._parts)
+
     def reveal(self, node_id: str) -> None:
+        is_odds = self.document.find(node_id, Odds)
+        self.tabs.setCurrentWidget(self._odds_tab if is_odds else self._parts)
         self.outline.reveal(node_id)
-        if self.document.find(node_id, Odds):
-            self.tabs.setCurrentWidget(self.odds)
 
     def _advise(self) -> None:
         self.advice.setText(self.study.trouble)
@@ -179,7 +191,6 @@ class StatesPage(QWidget):
         chance = round(1 - like[0].chance, 9) if like else 1.0
         when = like[0].when if like and chance else ()
         self._add("odds", Odds(option=option, when=when, chance=chance or 1.0))
-        self.tabs.setCurrentWidget(self.odds)
 
 
 def _summary(factor: Factor) -> str:

@@ -21,7 +21,7 @@ from .study import Reading, Study
 
 Index = QModelIndex | QPersistentModelIndex
 Role = Qt.ItemDataRole
-_TOP = QModelIndex()
+_TOP, _RIGHT = QModelIndex(), Qt.AlignmentFlag.AlignRight
 
 
 class Values(QAbstractTableModel):
@@ -68,6 +68,9 @@ class Values(QAbstractTableModel):
         return len(self.states.factors) + self.reading.values.shape[1] if self.reading else 0
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = 0) -> Any:
+        if role == Role.TextAlignmentRole:
+            side = Qt.AlignmentFlag.AlignLeft if section < len(self.states.factors) else _RIGHT
+            return side | Qt.AlignmentFlag.AlignVCenter
         if self.reading and role == Role.DisplayRole and orientation == Qt.Orientation.Horizontal:
             return (*self.states.factors, *self.reading.policy.options)[section].name
         return None
@@ -95,7 +98,7 @@ class Values(QAbstractTableModel):
             case Role.ToolTipRole:
                 return tip(f"Tried {counted(visits or 0, 'time')}. Double-click to type a value.")
             case Role.TextAlignmentRole:
-                return Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+                return _RIGHT | Qt.AlignmentFlag.AlignVCenter
             case Role.FontRole if best:
                 font = QFont()
                 font.setBold(True)

@@ -9,6 +9,7 @@ from ....model.planning.encounters import Lookahead
 from ....model.planning.rulebook import Rulebook
 from ....model.wording import counted
 from ...arrays import Ints
+from ...clock import COHORT, next_turn
 from ...planning.game import Game
 from ...planning.search import Result
 from ..compiler import Compiler
@@ -61,6 +62,13 @@ class Searcher(Decider):
             thought = LookaheadExplanation(self.mind.state.now, self.game, guesses, result)
             thoughts[int(rows[at])] = thought
         return Verdict(choice, targets, None, thoughts)
+
+    def _deliberate(self, rows: Ints) -> Verdict:
+        """Searches gain nothing by sharing a tick, so each agent is a cohort of its own."""
+        verdict, memory = super()._deliberate(rows), self.mind.memory
+        now, apart = self.mind.state.now, memory.id[rows] * COHORT
+        memory[self.next_think][rows] = next_turn(now, self._period, apart)
+        return verdict
 
     def _guesses(self, rows: Ints, targets: Ints) -> list[list[list[float]]]:
         """For each agent, the game's numbers in each guess: only one, where all is known."""

@@ -9,6 +9,7 @@ from ....model.planning.grids import Unsolvable
 from ....model.planning.policies import Policy
 from ....model.wording import counted
 from ...arrays import Bools, Floats, Ints
+from ...clock import microseconds
 from ...planning.plans import Plan, plan_of
 from ...table import key_of
 from ..compiler import Compiler
@@ -95,7 +96,7 @@ class Planner(Decider):
 
 
 class TablePolicy(Planner):
-    """Each think is one step. A trainer reads the steps from `last_think` and `earned`."""
+    """Each think is one step. A trainer reads the steps from `earned`."""
 
     def __init__(self, node: Policy, compiler: Compiler, report: Report, chart: Chart) -> None:
         super().__init__(node, compiler, report, chart)
@@ -107,8 +108,16 @@ class TablePolicy(Planner):
         self.reward = aimed(node).get("reward")
         self._inputs = [aimed(factor).get("input") for factor in node.factors]
         self._conditions = [aimed(option) for option in node.options]
+        self._free_at = self.field("free at", 0)
         self.training = False
         self.earned: list[tuple[Think, Floats]] = []  # with the reward at each think, in training
+
+    def think(self, awake: Bools) -> None:
+        if self.node.commitment:
+            memory = self.mind.memory
+            free = (memory[self._free_at] <= self.mind.state.now) | (memory[self.choice] == NOTHING)
+            awake = awake & free
+        super().think(awake)
 
     def follow(self, plan: Plan, rows: Ints) -> Verdict:
         assert plan.states is not None
@@ -127,12 +136,13 @@ class TablePolicy(Planner):
         if self.node.exploration:
             exploring = self.mind.draw(rows, key_of(f"{self.id} explore")) < self.node.exploration
             actions = np.where(
-                exploring, self.mind.draw_among(rows, self.key, allowed * 1.0), actions
+                exploring, self.mind.draw_among(rows, self.key, allowed.astype(float)), actions
             )
         actions[done | ~allowed.any(axis=1)] = -1
         memory[self.steps][rows] += actions >= 0
         memory[self.done][rows] = done
         now = self.mind.state.now
+        memory[self._free_at][rows] = now + microseconds(self.node.commitment)
         think = Think(now, rows, plan, states, steps, inputs, allowed, actions, exploring)
         if self.training and self.reward:
             self.earned.append((think, self.reward(rows, targets)))
