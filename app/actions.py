@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QMenu, QMenuBar
 
 from ..model.wording import kind_of
 from ..widgets.fields.text import finish_typing
+from ..widgets.panels.palette import Palette
 from ..widgets.panels.project_tree import GROUPS
 from ..widgets.theme import icon, theme
 from .exchange import EXPORTS
@@ -88,7 +89,14 @@ def _edit(window: "Window") -> Iterator[Command]:
     yield on_selection("Find Usages", window.find_usages, "Shift+F12", "file-find-outline")
     explanation = "Find any command or any named thing."
     keys = "Ctrl+K Ctrl+Shift+P"
-    yield item("Find Anything…", window.show_palette, keys, "magnify", explanation, anywhere=True)
+    yield item(
+        "Find Anything…",
+        partial(_show_palette, window),
+        keys,
+        "magnify",
+        explanation,
+        anywhere=True,
+    )
 
 
 def _project(window: "Window") -> Iterator[Command]:
@@ -163,6 +171,19 @@ class Actions(dict[str, QAction]):
                 self._menu(bar, above).addMenu(title) if above else bar.addMenu(f"&{title}")
             )
         return self.menus[path]
+
+
+def _show_palette(window: "Window") -> None:
+    Palette(window.document if window.has_project else None, _every_action(window), window)
+
+
+def _every_action(window: "Window") -> Iterator[tuple[str, QAction]]:
+    for path, menu in window.commands.menus.items():
+        yield from ((path.replace("/", " › "), action) for action in menu.actions())
+    for title, part in (("Editor", window.workspace.editor), ("Arena", window.workspace.arena)):
+        if part and part.isVisible():
+            found = part.findChildren(QAction)
+            yield from ((title, action) for action in {a.text(): a for a in found}.values())
 
 
 def _trigger(command: Command, *_: object) -> None:

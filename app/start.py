@@ -29,11 +29,10 @@ def run_editor(opened: tuple[Project, Path] | None, replay: "Replay | None" = No
     qInstallMessageHandler(None)
     application.setApplicationName("Mindyard")
     theme.apply(DARK if Settings().dark else LIGHT)
-    window = Window()
+    window = Window(at_once=True)
     ErrorReporter(window).install()
     signal.signal(signal.SIGINT, lambda *_: QTimer.singleShot(0, window, window.close))
     _collect_garbage_here(application)
-    window.show()
     if opened:
         window.file.adopt(*opened)
     elif replay:

@@ -1,4 +1,4 @@
-"""From starting Python to the window's first painted frame, against an empty Qt window.
+"""From Python's start to the window's first frame, and to its taking input.
 
 The peer imports PySide6, pyqtgraph, shapely and pydantic, and shows an empty main window.
 """
@@ -10,11 +10,10 @@ import tempfile
 import time
 from statistics import median
 
-ROUNDS = 9
+ROUNDS = 7
 
 LEAVE_WHEN_PAINTED = """
 import os
-from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication
 
 def leave(*_):
@@ -30,6 +29,13 @@ application = QApplication([])
 window = QMainWindow()
 window.show()
 application.exec()
+"""
+APPEARS = """
+import gc
+gc.disable()  # as the command does before this import
+from mindyard.app.window import Window
+appear = Window._appear
+Window._appear = lambda self: leave(appear(self))
 """
 OURS = """
 from mindyard.widgets.preparation import Compiler
@@ -48,14 +54,19 @@ def seconds(program, folder):
 
 
 def main():
-    for title, arguments in (("the welcome page", []), ("the stealth sample", ["stealth"])):
+    stages = {
+        "The window appears": APPEARS + OURS.format(arguments=[]),
+        "It takes input": OURS.format(arguments=[]),
+        "It takes input, with a sample open": OURS.format(arguments=["stealth"]),
+    }
+    for title, ours in stages.items():
         with tempfile.TemporaryDirectory() as folder:
-            programs = OURS.format(arguments=arguments), PEER
+            programs = ours, PEER
             pairs = [[seconds(each, folder) for each in programs] for _ in range(ROUNDS + 1)][1:]
         ours, peer = (median(times) for times in zip(*pairs, strict=True))
         ratios = sorted(a / b for a, b in pairs)
         print(
-            f"To {title}: {ours:.2f} s, peer {peer:.2f} s: "
+            f"{title}: {ours:.2f} s, peer {peer:.2f} s: "
             f"{median(ratios):.2f}× the time ({ratios[0]:.2f} to {ratios[-1]:.2f})"
         )
 
