@@ -1,4 +1,4 @@
-"""File > Export > Brains: `mindyard export` in another process, with its progress and its verdict."""
+"""File > Export > Brains: `mindyard export` in another process, with its verdict."""
 
 import json
 import re

@@ -82,7 +82,8 @@ class PluginDialog(QDialog):
         self._shown = plugins.loaded()
         self.list.clear()
         for plugin in self._shown:
-            text = f"{plugin.name}  ·  {plugin.path or plugin.source}\n{plugin.fault or plugin.summary}"
+            head = f"{plugin.name}  ·  {plugin.path or plugin.source}"
+            text = f"{head}\n{plugin.fault or plugin.summary}"
             mark = severity_icon("warning") if plugin.fault else icon("puzzle-outline")
             self.list.addItem(QListWidgetItem(mark, text))
         if self._shown:

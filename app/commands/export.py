@@ -84,7 +84,7 @@ def command(
     plays = format == "trace" or (format == "lua" and (verify or existing))
     if not plays and (scenario, seeds, seconds) != (None, None, None):
         raise click.UsageError(
-            "--scenario, --seeds and --seconds are for traces and Lua's --verify."
+            "--scenario, --seeds and --seconds are for traces and verifying Lua."
         )
     if seconds is not None and math.isnan(seconds):
         raise click.BadParameter("nan is not a length of time.", param_hint="'--seconds'")

@@ -68,6 +68,8 @@ def function_of(word: GameInput, project: Project, catalogue: Catalogue) -> Func
         target = values[about[0]] if about else None
         ticks = np.full(len(frame), frame.mind.state.tick)
         lines = Frame(frame.mind, frame.site, frame.rows, target, ticks, frame.at)
+        if (frame.rows[1:] > frame.rows[:-1]).all():
+            return formula(lines, values)
         result = blank(kind, len(frame))
         for at in _rounds(frame.rows):
             part = formula(lines.take(at), [given[at] for given in values])

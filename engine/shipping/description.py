@@ -108,9 +108,10 @@ def _state(place: Place, write: Writer) -> Data:
         initial=[one.id for one in place.initial],
         done=done_event(state) if place.children else None,
         arguments=_arguments(place, write),
-        on_entry=work.actions(state.on_entry, write),
-        on_exit=work.actions(state.on_exit, write),
-        initial_actions=work.actions(state.initial_actions, write),
+        **{
+            field: work.actions(getattr(state, field), write)
+            for field in filter(state.applies, ("on_entry", "on_exit", "initial_actions"))
+        },
         timers=[{"signal": signal, "delay": delays[signal]} for signal in reversed(delays)],
         transitions=transitions,
     )

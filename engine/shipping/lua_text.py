@@ -74,7 +74,7 @@ def _heading(data: Data) -> Iterator[str]:
     for one in data.get("activities", ()):
         optional = " (step finishes it by itself)" * (one["name"] in DONE_BY_BRAINS)
         yield from entry(f"{one['name']}({', '.join(listed(one))}){optional}", one.get("help", ""))
-    yield from ("", "EVENTS that the arena sent, and that the brains listen for")
+    yield from ("", "EVENTS that the brains listen for, and that the game should send")
     for one in data.get("events", ()):
         yield from entry(one["name"], one["help"])
     yield from ("", "KINDS of agent")

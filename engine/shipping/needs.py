@@ -4,7 +4,7 @@ import hashlib
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from ...model.actions import Send
+from ...model.actions import Message, Send
 from ...model.base import Node, Type
 from ...model.brains import Brain, Variable
 from ...model.catalogue import ActivityKind, Catalogue, Function, Param
@@ -15,7 +15,7 @@ from ...model.expressions.typed import calls_in
 from ...model.problems import expressions, references
 from ...model.project import Project
 from ...model.slots import scope_at, slots
-from ...model.tree import child_fields, enclosing, every, walk
+from ...model.tree import child_fields, every, walk
 from ...model.wording import where
 from ...model.work import Activity, Consideration, Decider, Lookahead, Option, Policy, Sequence
 from ..brain.structure import Structure
@@ -37,12 +37,13 @@ AUDIENCE = Function(
 class Needs(NamedTuple):
     inputs: dict[str, Function]
     activities: dict[str, ActivityKind]
-    events: dict[str, str]  # those of the arena that it listens for, with their help
+    events: dict[str, str]  # those that it listens for and that come from outside, with their help
 
 
 def needs_of(project: Project, brain: Brain, catalogue: Catalogue) -> Needs:
     """With its sub-charts."""
     needs = Needs({}, {}, {})
+    sent = {message.event.strip() for one in project.brains for message in every(one, Message)}
     for part in {
         place.brain.id: place.brain for place in Structure(project, brain).places
     }.values():
@@ -51,9 +52,18 @@ def needs_of(project: Project, brain: Brain, catalogue: Catalogue) -> Needs:
             if isinstance(node, Activity):
                 needs.activities[node.activity] = catalogue.activities[node.activity]
             if isinstance(node, Transition) and node.trigger == "event":
-                caught = (e for e in catalogue.events.values() if event_matches(node.event, e.name))
-                needs.events.update((event.name, event.help) for event in caught)
+                needs.events.update(_from_outside(node, sent, catalogue))
     return needs
+
+
+def _from_outside(
+    transition: Transition, sent: set[str], catalogue: Catalogue
+) -> Iterator[tuple[str, str]]:
+    for name in transition.event.split():
+        caught = [event for event in catalogue.events.values() if event_matches(name, event.name)]
+        yield from ((event.name, event.help) for event in caught)
+        if not (caught or name.startswith("done.") or any(event_matches(name, e) for e in sent)):
+            yield name, "No brain sends it."
 
 
 def _in_force(node: Node) -> Iterator[Node]:
@@ -81,20 +91,19 @@ def _asked(project: Project, node: Node, catalogue: Catalogue) -> Iterator[Funct
 
 def refuse_broken(project: Project, catalogue: Catalogue) -> None:
     """The arena passes over what is broken in a brain; a game should not. Raises ProjectError."""
+    nodes = [node for brain in project.brains for node in _in_force(brain)]
+    shared = (source_of(project, node) for node in nodes if isinstance(node, Consideration))
+    matter = {node.id for node in (*nodes, *shared, *project.stats)}
     faults = [
         f"{where(project, problem.node)}: {problem.message}"
         for subject in (references, expressions)
         for problem in subject.find(project, catalogue)
-        if problem.severity == "error" and _matters(project, problem.node)
+        if problem.severity == "error" and problem.node in matter
     ]
     if faults:
         more = [f"and {len(faults) - MOST_LISTED} more"] if faults[MOST_LISTED:] else []
         lines = [*faults[:MOST_LISTED], *more, *catalogue.faults]
         raise ProjectError("\n  ".join(["the brains have errors; mend these first:", *lines]))
-
-
-def _matters(project: Project, node_id: str) -> bool:
-    return bool(enclosing(project, node_id, Brain)) or any(s.id == node_id for s in project.stats)
 
 
 def refuse_lookahead(project: Project) -> None:

@@ -45,8 +45,8 @@ def _action(action: Action, write: Writer) -> Data | None:
         case Cancel():
             return tidy(label=action.label)
         case Log():
-            kinds = {"type": tree.type.value for _, tree in write.trees(action).values()}
-            return {"message": action.message, **kinds, **parts}
+            kind = write.trees(action)["value"][1].type.value if parts else None
+            return {"message": action.message, **tidy(type=kind), **parts}
         case If():
             then, otherwise = actions(action.then, write), actions(action.otherwise, write)
             return tidy(**parts, then=then, otherwise=otherwise)
@@ -185,6 +185,7 @@ def _policy(node: work.Policy, write: Writer) -> Data:
         aimed = write.aimed_at(node)
         return common | tidy(
             against=write(node).get("against"),
+            commitment=node.commitment or None,
             exploration=node.exploration or None,
             exploration_key=key_of(f"{write.id_of(node)} explore"),
             factors=[tidy(name=f.name, **aimed(f), edges=edges_of(f)) for f in node.factors],

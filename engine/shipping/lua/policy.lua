@@ -24,6 +24,11 @@ function Policy:cancel(agent)
   own.steps, own.done = 0, false
 end
 
+function Policy:is_due(agent)
+  local own = self:of(agent)
+  return not (own.choice and agent.world.now < (own.free_at or 0)) and self:has_turn(agent)
+end
+
 -- Where a state's entries start in the table, and whether the horizon has been reached.
 function Policy:row(steps, state)
   local stage = math.min(steps, math.max(self.horizon - 1, 0))
@@ -49,7 +54,7 @@ function Policy:look_up(agent, own)
   if V.draw(agent, self.node.exploration_key) < (self.node.exploration or 0) then
     chosen = V.draw_among(agent, self.node.key, allowed)
   end
-  own.done = done
+  own.done, own.free_at = done, agent.world.now + V.microseconds(self.node.commitment or 0)
   if done or not chosen then return nil, target end
   own.steps = own.steps + 1
   return self.options[chosen], target

@@ -211,9 +211,11 @@ function Decider:switch(agent, branch, target)
   if child or branch.has_actions then self.chart:settle(agent) end
 end
 
-function Decider:is_due(agent)
+function Decider:has_turn(agent)
   return self:runs(agent) and (agent.woken or self:of(agent).next_think <= agent.world.now)
 end
+
+Decider.is_due = Decider.has_turn
 
 function Decider:think(agent)
   local branch, target, again = self:deliberate(agent)

@@ -1,0 +1,88 @@
+"""Python and Lua agree: on the samples, and on random charts and expressions."""
+
+import random
+import re
+
+import pytest
+from building import go, state
+from shipped import (
+    expression,
+    proof_of,
+    random_project,
+    replay_embedded,
+    with_values,
+    world_of,
+)
+
+import mindyard
+from mindyard.engine.shipping.expressions import OWN
+from mindyard.engine.shipping.lua_runtime import LUAS
+from mindyard.engine.shipping.verifying import runs_of
+from mindyard.model.actions import Log
+from mindyard.model.files import samples
+from mindyard.model.tree import every
+from mindyard.model.work import Lookahead
+
+
+def exportable():
+    loaded = {name: mindyard.load(name) for name in samples()}
+    return {name: one for name, one in loaded.items() if not every(one, Lookahead)}
+
+
+def agents_in(scenario):
+    return len(scenario.agents) + sum(group.count for group in scenario.groups)
+
+
+@pytest.mark.parametrize("name", exportable())
+def test_a_sample_verifies(name):
+    made = mindyard.load(name)
+    scenario = min(made.scenarios, key=agents_in) if name == "swarm" else made.scenarios[0]
+    proof = proof_of(made, 1 if agents_in(scenario) > 50 else 8, scenario=scenario.id)
+    assert not proof.difference
+    assert proof.entered and proof.reads
+
+
+@pytest.mark.slow
+def test_the_samples_verify_over_a_hundred_thousand_decisions():
+    total = 0
+    for name, made in exportable().items():
+        proof = proof_of(made, None, seeds=3)
+        print(name, proof)
+        assert not proof.difference
+        assert proof.luas == list(LUAS)
+        total += proof.decisions
+    assert total >= 100_000
+
+
+def test_random_charts_agree(slow):
+    decisions = 0
+    for seed in range(400 if slow else 15):
+        proof = proof_of(random_project(seed), 1.0)
+        assert not proof.difference, f"seed {seed}"
+        decisions += proof.decisions
+    assert decisions > 1500
+
+
+def test_embedded_brains_do_as_the_arena_did(slow):
+    for seed in range(100 if slow else 5):
+        made = random_project(seed)
+        assert replay_embedded(made, runs_of(made, None, 1, 1.0)[0]) > 60
+
+
+@pytest.mark.parametrize("name", ["deathmatch", "gridworld", "duel"])
+def test_embedded_samples_do_as_the_arena_did(name, slow):
+    made = mindyard.load(name)
+    assert replay_embedded(made, runs_of(made, None, 1, 30 if slow else 2)[0]) > 60
+
+
+def test_random_expressions_agree(slow):
+    used = set()
+    for seed in range(60 if slow else 3):
+        dice = random.Random(seed)
+        texts = [expression(dice, kind, dice.randint(1, 4)) for kind in "nnnnbbtpes" * 25]
+        logs = [Log(message=text, value=text) for text in texts]
+        ticking = state("s1", go("s1", after=0.15), on_entry=logs)
+        made = world_of(with_values("outer", state("root", ticking, state("s3"))))
+        assert not proof_of(made, 0.35).difference, f"seed {seed}"
+        used |= set(re.findall(r"\w+", " ".join(texts)))
+    assert used >= OWN - {"target"}, "every function of the brain's own is tried"
