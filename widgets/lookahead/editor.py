@@ -3,9 +3,8 @@
 from collections.abc import Sequence
 from functools import partial
 
-from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QSplitter, QWidget
+from PySide6.QtWidgets import QTabWidget, QWidget
 
 from ...model.base import Node
 from ...model.diagram.captions import doing
@@ -44,19 +43,16 @@ class LookaheadEditor(Editor):
         adding = button(self.add_variable, "Variable"), button(self.add_move, "Move")
         title = plain_label("Valuation")
         title.setToolTip(tip(Lookahead.model_fields["valuation"].description or ""))
-        upper = QWidget()
-        encounter = column(upper, 0)
-        encounter.addLayout(
-            row(*adding, button(self.add_side, "Side"), None, button(settings, "Settings"))
-        )
-        encounter.addWidget(self.outline, 1)
-        encounter.addLayout(row(title, self.valuation))
-        halves = QSplitter(Qt.Orientation.Vertical)
-        halves.addWidget(upper)
-        halves.addWidget(self.explorer)
-        halves.setSizes([4600, 5400])
-        column(self, 0).addWidget(halves)
-        self.setFocusProxy(self.outline)
+        self._parts, self.tabs = QWidget(), QTabWidget()
+        parts = column(self._parts, 0)
+        parts.addLayout(row(*adding, button(self.add_side, "Side"), None))
+        parts.addWidget(self.outline, 1)
+        self.tabs.addTab(self._parts, "Variables and moves")
+        self.tabs.addTab(self.explorer, "Explorer")
+        layout = column(self, 0)
+        layout.addLayout(row(title, self.valuation, button(settings, "Settings")))
+        layout.addWidget(self.tabs, 1)
+        self.setFocusProxy(self.tabs)
         document.changed.connect(self._follow)
 
     @property
@@ -67,12 +63,14 @@ class LookaheadEditor(Editor):
         super().open(node_id)
         self.valuation.bind(node_id, "valuation")
         self.explorer.open(node_id)
+        self.tabs.setCurrentWidget(self.explorer if self.encounter.own_moves else self._parts)
         self._refresh()
 
     def showEvent(self, event: QShowEvent) -> None:
         self._refresh()
 
     def reveal(self, node_id: str) -> None:
+        self.tabs.setCurrentWidget(self._parts)
         self.outline.reveal(node_id)
 
     def select_all(self) -> None:
@@ -94,7 +92,6 @@ class LookaheadEditor(Editor):
             lines.append(Line(side, role if moves else f"{role}; no moves yet", moves))
         self.outline.show_lines(lines)
         self.add_move.setEnabled(bool(encounter.sides))
-        self.explorer.refresh()
 
     def _summary(self, move: Move, own: bool) -> str:
         project = self.document.project

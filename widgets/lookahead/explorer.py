@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
 
+from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QCheckBox, QWidget
 
 from ...engine.planning.explorer import Counts, Exploring, Twig, counts_at
@@ -25,7 +26,7 @@ from ..utility.inputs import action, button, row
 from .tree import Placed, TreeCanvas, described
 
 MOST_NODES = 30_000  # that the explorer keeps, or counts for a comparison
-_KEY = "▲ its turn   ▼ another's   ● chance   ↺ seen before   ≤ ≥ bounds. Click to unfold."
+_KEY = "▲ own move   ▼ reply   ● chance   ↺ met before   ≤ ≥ bound   Click to unfold"
 
 
 class Exploration(NamedTuple):
@@ -88,20 +89,25 @@ class Explorer(QWidget):
         for label in (self.summary, self.detail):
             label.setContentsMargins(6, 2, 6, 1)
             layout.addWidget(label)
+        self.document.changed.connect(self.follow)
         self.depth_field.committed.connect(
             lambda depth: self.document.change(self.subject, depth=depth)
         )
         self.pruning.toggled.connect(self.refresh)
         self.guess.committed.connect(self._show_tree)
         self.canvas.pointed.connect(self._describe)
-        self.live.changed.connect(self._follow)
-        playback.state_changed.connect(self._follow)
+        self.live.changed.connect(self.follow)
+        playback.state_changed.connect(self.follow)
 
     def open(self, node_id: str) -> None:
         self.subject = node_id
         self.canvas.forget()
+        self.follow()
 
-    def _follow(self) -> None:
+    def showEvent(self, event: QShowEvent) -> None:
+        self.refresh()
+
+    def follow(self) -> None:
         if self.isVisible():
             self.refresh()
 
@@ -175,4 +181,5 @@ def _summary(shown: Exploration) -> str:
     if counts is None:
         return f"{words} {result.nodes:,} nodes."
     plain, pruned, fully = (f"over {MOST_NODES:,}" if n is None else f"{n:,}" for n in counts)
-    return f"{words} Nodes: {plain} unpruned, {pruned} pruned, {fully} with ordering and table."
+    nodes = f"{plain} without pruning, {pruned} with it, {fully} with ordering and transpositions"
+    return f"{words} Nodes: {nodes}."

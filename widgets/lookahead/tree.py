@@ -12,9 +12,9 @@ from ..canvas import Canvas, Pointer, Tool
 from ..chart import ink
 from ..theme import theme
 
-WIDTH, HEIGHT, ACROSS, DOWN = 122, 20, 142, 24
-_ALL_OPEN = 16  # A tree with no more leaves than this starts wide open.
-_MARKS = {"max": "▲", "min": "▼", "chance": "●", "known": "↺"}
+WIDTH, HEIGHT, ACROSS, DOWN = 128, 20, 146, 24
+_ALL_OPEN = 10  # A tree with no more leaves than this starts wide open.
+_MARKS = {"max": "▲", "min": "▼", "chance": "●"}  # by the kind of the position before
 
 Path = tuple[object, ...]  # the moves from the root
 
@@ -169,11 +169,14 @@ class TreeCanvas(Canvas):
         pruned, middle = twig.kind == "pruned", box.center().y()
         ink.box(painter, box, 5, colours.canvas if pruned else colours.raised, self._pen(twig))
         colour = colours.muted if pruned else colours.text
-        value, width = ink.fitted(value_of(twig), 60, bold=not pruned)
+        value, width = ink.fitted(
+            "↺ " * (twig.kind == "known") + value_of(twig), 70, bold=not pruned
+        )
         ink.write(painter, value, (box.right() - width - 5, middle), colour, bold=not pruned)
-        mark = _MARKS.get(twig.kind, "")
+        mover = placed.parent.kind if placed.parent else ""
+        mark = _MARKS.get(mover, "")
         left = box.left() + (16 if mark else 5)
-        tone = colours.nth({"max": 0, "min": 5}.get(twig.kind, 7))
+        tone = colours.nth({"max": 0, "min": 5}.get(mover, 7))
         ink.write(painter, mark, (box.left() + 4, middle), tone, 10)
         name = " ".join(name_of(twig, placed.parent)[:100].split())
         name = ink.fitted("+ " * twig.extended + name, box.right() - width - 8 - left)[0]
