@@ -76,7 +76,7 @@ class ArenaCanvas(Surface):
     def paint(self, painter: QPainter, lens: Lens) -> None:
         stage = self.stage
         shown = {name for name, action in self.switches.items() if action.isChecked()}
-        shown |= self.heat.shown
+        shown = self.heat.among(shown)
 
         def scenery(onto: QPainter) -> None:
             paint_scenery(onto, lens, stage, shown)
