@@ -14,6 +14,7 @@ _BRAKING = 0.8  # of the acceleration; the rest is left for correcting the cours
 _WALL_FORESIGHT = 0.4  # seconds, at most
 _HASTE = 1.25  # times its pace, to get out of the way
 _VEER = 1.1  # radians to the right when brought to a stop, so that crowds wheel and do not lock
+_OPEN = 8  # radii; nearer to its corner than this it veers less, so as not to miss a door
 _OTHER_SIDE = 1.5  # seconds without headway, after which it tries the left for as long
 
 
@@ -21,6 +22,7 @@ class Gait(NamedTuple):
     """Columns of the agents' table."""
 
     world: Ints
+    id: Ints
     bodiless: Bools
     position: Floats
     velocity: Floats
@@ -42,6 +44,7 @@ class Gait(NamedTuple):
     beyond: Floats
     resting: Bools
     hemmed: Bools
+    pressed: Floats
     manner: Ints
     foresight: Floats
     planted: Bools
@@ -101,6 +104,16 @@ def _wish(a: Gait, me: int, dt: float) -> tuple[float, float, float, float]:
 
 
 @inner
+def _veer(a: Gait, me: int) -> float:
+    """How far to the right of its way a hindered agent tries, in radians."""
+    x, y = a.corner[me, 0] - a.position[me, 0], a.corner[me, 1] - a.position[me, 1]
+    veer = _VEER * a.slowed[me] * min(math.sqrt(x * x + y * y) / (_OPEN * a.radius[me] + 1e-9), 1.0)
+    if a.pressed[me] > 0:  # They go round both sides of those who have arrived.
+        return float(1.4 * veer * (1 - 2 * (a.id[me] % 2)))
+    return float(veer * (1 - 2 * (int(a.held[me] / _OTHER_SIDE) % 2)))
+
+
+@inner
 def _prefer(a: Gait, me: int, body: Any, dt: float) -> None:
     """The wish, or else making way, as far as a tick's acceleration allows."""
     x, y, top = a.wish[me, 0], a.wish[me, 1], a.top_speed[me]
@@ -110,7 +123,7 @@ def _prefer(a: Gait, me: int, body: Any, dt: float) -> None:
         x, y = a.nudge[me, 0] * share, a.nudge[me, 1] * share
         body.push_x, body.push_y, body.rank = 0.7 * x, 0.7 * y, a.nudge_rank[me]
     elif a.slowed[me] > 0 and not a.possessed[me]:
-        veer = _VEER * a.slowed[me] * (1 - 2 * (int(a.held[me] / _OTHER_SIDE) % 2))
+        veer = _veer(a, me)
         x, y = x * math.cos(veer) - y * math.sin(veer), x * math.sin(veer) + y * math.cos(veer)
     body.vx, body.vy = a.velocity[me, 0], a.velocity[me, 1]
     x, y = x - body.vx, y - body.vy
@@ -133,7 +146,7 @@ def steer_rows(
             continue
         body = bodies[me]
         x, y, speed, gap = _wish(a, me, dt)
-        a.wish[me, 0], a.wish[me, 1] = x * speed, y * speed
+        a.wish[me, 0], a.wish[me, 1], body.way_x, body.way_y = x * speed, y * speed, x, y
         body.idle = speed < 1e-6 and not (
             a.going[me]
             and a.plan[me] == READY
@@ -153,7 +166,7 @@ def steer_rows(
         body.foresight, body.wall_foresight = max(body.foresight, dt), max(body.wall_foresight, dt)
         body.radius, body.held = a.radius[me], a.held[me]
         body.goal_x, body.goal_y = a.goal[me, 0], a.goal[me, 1]
-        body.resting, body.hemmed = a.resting[me], a.hemmed[me] and a.going[me]
+        body.resting, body.pressed = a.resting[me], a.pressed[me] > 0 and a.going[me]
         body.reach = 2 * a.top_speed[me] * max(a.foresight[me], 1.0) + 1.5 * (
             body.radius + widest[a.world[me]]
         )

@@ -41,6 +41,7 @@ class Legs(NamedTuple):
     beyond: Floats
     resting: Bools
     hemmed: Bools
+    pressed: Floats
     slowed: Floats
 
 
@@ -74,7 +75,7 @@ def _go_to(
         is_new = drift > _DRIFT * _distance(goals, i, a.position, me)
         if a.plan[me] == NO_PLAN or is_new:
             if is_new:
-                a.resting[me] = a.hemmed[me] = False
+                a.resting[me], a.hemmed[me], a.pressed[me] = False, False, 0.0
             a.goal[me, 0], a.goal[me, 1] = goals[i, 0], goals[i, 1]
             a.asked_at[me] = tick if a.asked_at[me] < 0 else a.asked_at[me]
             a.plan[me] = READY if a.plan[me] == READY else WAITING  # An old path serves meanwhile.

@@ -10,6 +10,7 @@ from ..navigation.lines import _slide
 from ..navigation.mesh import Mesh
 
 _HEADWAY = 0.25  # Less than this share of the wished speed is none.
+_SEARCH = 4  # radii from a crowded goal, for each second that it looks for a gap
 _SETTLING = 0.25  # seconds, over which `slowed` follows the speed that is lost
 
 
@@ -24,6 +25,7 @@ class Stride(NamedTuple):
     nudge: Floats
     nudge_rank: Floats
     hemmed: Bools
+    pressed: Floats
     slowed: Floats
     held: Floats
     patience: Floats
@@ -55,6 +57,18 @@ def _note_headway(a: Stride, me: int, body: Any, deflected: bool, dt: float) -> 
     )
 
 
+@inner
+def _note_crowding(a: Stride, me: int, body: Any, barred: bool, dt: float) -> None:
+    """The farther it is from a goal that others have taken, the longer it looks for a gap."""
+    a.pressed[me] = (
+        max(a.pressed[me] + (dt if barred else -dt), 0.0) if not body.idle or barred else 0.0
+    )
+    if barred and not body.idle:
+        a.hemmed[me] = a.held[me] > 0 and a.pressed[me] > 0.3 + body.left / body.radius / _SEARCH
+        a.held[me] = min(a.held[me], 1.0)  # It is not stuck, but nearly there.
+    a.hemmed[me] &= barred
+
+
 @entry
 def move_rows(
     rows: Ints,
@@ -82,7 +96,7 @@ def move_rows(
                 0.0,
                 0.0,
             )
-            choice.nudge_rank, choice.hemmed, choice.deflected = 0.0, False, False
+            choice.nudge_rank, choice.barred, choice.deflected = 0.0, False, False
         vx, vy, x, y = choice.vx, choice.vy, a.position[me, 0], a.position[me, 1]
         if vx != 0 or vy != 0:
             to_x, to_y = _slide(mesh, shut[a.world[me]], seats, x, y, vx * dt, vy * dt)
@@ -93,7 +107,8 @@ def move_rows(
             a.travelled[me] += moved
         a.velocity[me, 0], a.velocity[me, 1] = vx, vy
         a.nudge[me, 0], a.nudge[me, 1] = choice.nudge_x, choice.nudge_y
-        a.nudge_rank[me], a.hemmed[me] = choice.nudge_rank, choice.hemmed
+        a.nudge_rank[me] = choice.nudge_rank
+        _note_crowding(a, me, body, choice.barred, dt)
         if _note_headway(a, me, body, choice.deflected, dt):
             a.stuck[me], stuck[count] = True, me
             count += 1

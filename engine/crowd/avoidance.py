@@ -22,12 +22,12 @@ from ..navigation.mesh import Mesh
 from .bodies import IDLE, NEIGHBOURS
 from .compiled import entry
 from .grid import Grid, gather
-from .manners import NOTICE, make_way, takes_goal
+from .manners import NOTICE, leads, make_way, merges, takes_goal
 from .planes import put, solve
 from .walls import MOST_WALLS, wall_limits
 
 _LEAST_SHARE = 600  # agents for a thread
-_SETTLES = 0.3  # seconds without headway, before a crowded goal counts as reached
+_QUEUE = 1.2  # of two radii; how far it keeps behind another in a jam
 _OVERLAP = 0.005  # of two radii; any deeper, and they part before anything else
 _ROOM = 0.12  # of two radii; they aim to part by this much more than they need
 _GOLDEN_ANGLE = math.pi * (3 - math.sqrt(5))
@@ -135,39 +135,38 @@ def _avoid(
         return solve(limits, walls, walls, me.speed, out_x * share, out_y * share)
     strict = used
     for index in range(0 if me.idle else count):  # Those who stand leave it to those who walk.
-        other = bodies[grid.rows[slots[index]]]
+        other, square = bodies[grid.rows[slots[index]]], squares[index]
         apart = me.radius + other.radius
-        if squares[index] > apart * apart > 0 and (other.firm or not me.firm):
-            x, y = grid.xs[slots[index]] - own_x, grid.ys[slots[index]] - own_y
-            seconds = min(me.foresight, NOTICE / 2 if other.idle else other.foresight)
-            seconds = me.foresight if other.firm else seconds
-            vx, vy = me.vx - other.vx, me.vy - other.vy
-            x, y, depth = _escape(x, y, squares[index], vx, vy, apart, seconds)
-            share = 1.0 if other.idle or (other.firm and not me.firm) else 0.5
-            used = put(limits, used, -x, -y, -(x * me.vx + y * me.vy + share * depth))
+        if not square > apart * apart > 0 or (me.firm and not other.firm):
+            continue
+        x, y = grid.xs[slots[index]] - own_x, grid.ys[slots[index]] - own_y
+        if max(me.held, other.held) > 0 and merges(me, other):
+            if leads(me, other, x, y):  # Queueing leaves room to step back, so no arch can lock.
+                distance = math.sqrt(square)
+                x, y, room = x / distance, y / distance, distance - _QUEUE * apart
+                used = put(limits, used, x, y, max(x * other.vx + y * other.vy, 0.0) + 4 * room)
+            continue
+        seconds = min(me.foresight, NOTICE / 2 if other.idle else other.foresight)
+        seconds = me.foresight if other.firm else seconds
+        x, y, depth = _escape(x, y, square, me.vx - other.vx, me.vy - other.vy, apart, seconds)
+        share = 1.0 if other.idle or (other.firm and not me.firm) else 0.5
+        used = put(limits, used, -x, -y, -(x * me.vx + y * me.vy + share * depth))
     return solve(limits, strict, used, me.speed, me.want_x, me.want_y)
 
 
 @inner
 def _defer(grid: Grid, bodies: Column, slot: int, count: int, desk: Desk, choice: Any) -> None:
     me, own_x, own_y = bodies[grid.rows[slot]], grid.xs[slot], grid.ys[slot]
-    choice.nudge_x, choice.nudge_y, choice.nudge_rank, choice.hemmed = 0.0, 0.0, IDLE, False
-    if not (me.idle or me.hemmed or me.held > 0):
-        return
-    for index in range(count):
+    choice.nudge_x, choice.nudge_y, choice.nudge_rank, choice.barred = 0.0, 0.0, IDLE, False
+    for index in range(count if me.idle or me.held > 0 or me.pressed else 0):
         other = bodies[grid.rows[desk.slots[index]]]
         x, y = grid.xs[desk.slots[index]] - own_x, grid.ys[desk.slots[index]] - own_y
-        if (me.hemmed or me.held > _SETTLES + me.left / me.radius / 12) and takes_goal(
-            me, other, own_x, own_y, x, y
-        ):
-            choice.hemmed = True
-        first = other.rank < me.left or (other.rank == me.left and other.id < me.id)
-        if first and other.rank < choice.nudge_rank:
-            shared = math.hypot(other.goal_x - me.goal_x, other.goal_y - me.goal_y)
-            if not (me.resting and shared < me.radius + other.radius):
-                nudge_x, nudge_y = make_way(me, other, x, y)
-                if nudge_x != 0 or nudge_y != 0:
-                    choice.nudge_x, choice.nudge_y, choice.nudge_rank = nudge_x, nudge_y, other.rank
+        if me.pressed or not me.idle:
+            choice.barred |= takes_goal(me, other, own_x, own_y, x, y)
+        if other.rank < choice.nudge_rank:
+            nudge_x, nudge_y = make_way(me, other, x, y)
+            if nudge_x != 0 or nudge_y != 0:
+                choice.nudge_x, choice.nudge_y, choice.nudge_rank = nudge_x, nudge_y, other.rank
 
 
 @entry

@@ -22,11 +22,13 @@ BODY = np.dtype(
         ("firm", "?"),
         ("idle", "?"),
         ("resting", "?"),  # at its goal
-        ("hemmed", "?"),
+        ("pressed", "?"),  # against those who have taken its goal
         # What it asks of those in its way. The lower rank, the way left to go, goes first.
         ("push_x", "f8"),
         ("push_y", "f8"),
         ("rank", "f8"),
+        ("way_x", "f8"),  # the direction in which it means to go
+        ("way_y", "f8"),
         ("held", "f8"),
         ("left", "f8"),  # its own way to go
         ("goal_x", "f8"),
@@ -48,7 +50,7 @@ CHOICE = np.dtype(
         ("nudge_y", "f8"),
         ("nudge_rank", "f8"),
         ("spread", "f8"),  # how far off its last neighbour was: where the next search starts
-        ("hemmed", "?"),
+        ("barred", "?"),  # from its goal, by one who stays
         ("deflected", "?"),  # by another agent
     ],
     align=True,

@@ -11,18 +11,47 @@ _FAINTEST = 0.05  # m/s
 
 
 @inner
+def merges(me: Any, other: Any) -> bool:
+    """Whether both are under way, and not against each other."""
+    return bool(not other.idle and me.way_x * other.way_x + me.way_y * other.way_y > -0.8)
+
+
+@inner
+def leads(me: Any, other: Any, x: float, y: float) -> bool:
+    """Whether the other, at (x, y) from here, is the one in front of two who merge."""
+    return bool(x * (me.way_x + other.way_x) + y * (me.way_y + other.way_y) > 0)
+
+
+@inner
+def _goes_first(me: Any, other: Any, x: float, y: float) -> bool:
+    """Of two who meet, it is the one with less far to go, which going first makes less still."""
+    if x * me.way_x + y * me.way_y <= 0:
+        return False
+    if other.rank != other.left:  # It is itself making way.
+        return True
+    if merges(me, other):
+        return leads(me, other, x, y)
+    return bool(other.left < me.left or (other.left == me.left and other.id < me.id))
+
+
+@inner
+def _share_a_goal(me: Any, other: Any) -> bool:
+    x, y, apart = other.goal_x - me.goal_x, other.goal_y - me.goal_y, me.radius + other.radius
+    return bool(x * x + y * y < apart * apart)
+
+
+@inner
 def make_way(me: Any, other: Any, x: float, y: float) -> tuple[float, float]:
     """The velocity with which to get out of the way of another, who is at (x, y) from here."""
     push = math.sqrt(other.push_x * other.push_x + other.push_y * other.push_y)
-    if push < _FAINTEST or me.firm:
+    if push < _FAINTEST or me.firm or (me.resting and _share_a_goal(me, other)):
         return 0.0, 0.0
     ahead_x, ahead_y, apart = other.push_x / push, other.push_y / push, me.radius + other.radius
     along, aside = -x * ahead_x - y * ahead_y, x * ahead_y - y * ahead_x
     if me.idle:
         way = min(push * NOTICE, other.rank)
     else:
-        same_way = me.want_x * ahead_x + me.want_y * ahead_y > 0 and me.rank == me.left
-        if max(me.held, other.held) < _DEADLOCK or (same_way and along > 0.7 * apart):
+        if max(me.held, other.held) < _DEADLOCK or not _goes_first(me, other, x, y):
             return 0.0, 0.0
         way = min(apart / 2, other.rank)
     beyond = max(along - way, 0.0)
@@ -43,5 +72,4 @@ def takes_goal(me: Any, other: Any, own_x: float, own_y: float, x: float, y: flo
         return False
     if other.firm and theirs < apart:
         return True
-    shared = math.hypot(other.goal_x - me.goal_x, other.goal_y - me.goal_y) < apart
-    return bool(other.resting and shared and theirs < mine)
+    return bool(other.resting and _share_a_goal(me, other) and theirs < mine)
