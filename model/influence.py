@@ -30,7 +30,9 @@ class InfluenceMap(Survey):
         )
     )
     who: Annotated[str, Ref("Archetype")] = Field(
-        default="", title="Fed by", description="Only agents of this archetype; unset, everybody."
+        default="",
+        title="Fed by",
+        description="Only agents of this archetype; with none, everybody.",
     )
     amount: Annotated[str, Code(Type.NUMBER), _CUSTOM] = Field(
         default="",

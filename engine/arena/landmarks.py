@@ -61,8 +61,8 @@ def _spread(layout: Layout, radius: float, count: int) -> Ints:
         sums = np.column_stack([np.bincount(share, axis) for axis in samples.T])
         sizes = np.bincount(share)
         middles = sums[sizes > 0] / sizes[sizes > 0, None]
-    found = np.unique(spots(samples[KDTree(samples).query(middles)[1]]))
-    return found[found != NOBODY]
+    found: Ints = np.unique(spots(samples[KDTree(samples).query(middles)[1]]))
+    return np.asarray(found[found != NOBODY])
 
 
 def _bare(layout: Layout) -> Map:

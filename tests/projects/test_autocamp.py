@@ -102,16 +102,19 @@ def test_the_hurt_flee_their_top_threat_and_then_eat():
     batch = meeting()
     batch.apply(MoveAgent(BOT, (9, 21.5)))
     batch.step(45)
-    loaves = [value(batch, "carrying", BOT, world) for world in SEEDS]
-    assert min(loaves) > 0
+    assert all(value(batch, "carrying", BOT, world) for world in SEEDS)
     batch.apply(MoveAgent(BOT, (24, 5)))
     batch.step(75)
     batch.apply(SetVariable(BOT, "health", "34"))
-    batch.step(15 * 30)
-    safe = [world for world in SEEDS if batch.brain_of(BOT, world)]
-    assert len(safe) >= 4
-    for world in safe:
-        assert value(batch, 'health > 45 and distance(zone("Wolf den")) > 9', BOT, world)
+    fled, ate = set(), set()
+    for _ in range(45):
+        batch.step(10)
+        for world in (world for world in SEEDS if batch.brain_of(BOT, world)):
+            if value(batch, 'doing("Flee when hurt") and speed > 3', BOT, world):
+                fled.add(world)
+            if value(batch, "health > 45 and unhurt_for > 2", BOT, world):
+                ate.add(world)
+    assert fled == set(SEEDS) and len(ate) >= 3
 
 
 @pytest.mark.parametrize("seed", range(3))
@@ -136,3 +139,13 @@ def test_the_drill_takes_each_formation_in_turn():
             value(batch, "distance(formation_point)", n, w) for n in range(2, 8) for w in range(3)
         ]
     assert np.median(gaps) < 0.5
+
+
+@pytest.mark.slow
+def test_the_party_keeps_hunting_for_ten_minutes():
+    batch, slain = mindyard.Simulation(PROJECT, seed=range(20)), []
+    for _ in range(4):
+        batch.step(150 * 30)
+        slain.append([metrics_of(batch.arena, world)["Monsters slain"] for world in range(20)])
+    print(np.diff(slain, axis=0, prepend=0))
+    assert np.diff(slain, axis=0, prepend=0).min() >= 3 and not batch.journal.faults

@@ -13,8 +13,8 @@ from .painting import Action
 
 _PAPER, _INK = "#fffdf5", "#1d222b"  # in either theme, so that speech is not taken for a label
 _WRAPPED = Qt.AlignmentFlag.AlignCenter.value | Qt.TextFlag.TextWordWrap.value
-_WIDEST, _TAIL = 170, 7  # pixels
-_MOST_BUBBLES, _MOST_LETTERS, _STACKED = 12, 120, 4
+_WIDEST, _TAIL, _FONT = 170, 9, 12  # pixels
+_MOST_BUBBLES, _MOST_LETTERS, _STACKED = 12, 120, 8
 _LETTERS_A_SECOND = 15
 
 
@@ -25,26 +25,30 @@ def paint(action: Action) -> None:
     agents, rows = stage.arena.agents, np.array(action.in_view, np.int64)
     said, ages = agents[SAID][stage.rows], stage.arena.now - agents[SAID_AT][stage.rows]
     rows = rows[said[rows] != ""]
+    bubbles = []
     for row in rows[np.argsort(ages[rows], kind="stable")][:_MOST_BUBBLES].tolist():
         text = said[row][:_MOST_LETTERS] + "…" * (len(said[row]) > _MOST_LETTERS)
-        if ages[row] < (2 + len(text) / _LETTERS_A_SECOND) * SECOND:
-            _paint_bubble(action, row, text)
+        fresh = ages[row] < (2 + len(text) / _LETTERS_A_SECOND) * SECOND
+        if fresh and (spot := _find_room(action, row, text)):
+            bubbles.append((spot, row, text))
+    for bubble in sorted(bubbles, key=lambda bubble: bubble[0].top()):  # Tails pass behind.
+        _paint_bubble(action, *bubble)
 
 
-def _paint_bubble(action: Action, row: int, text: str) -> None:
-    painter, font = action.painter, small_font(pixels=12)
-    words = QFontMetricsF(font).boundingRect(QRectF(0, 0, _WIDEST, 200), _WRAPPED, text)
+def _find_room(action: Action, row: int, text: str) -> QRectF | None:
+    """Over the speaker, or higher where that is taken, or under one at the top of the view."""
+    metrics = QFontMetricsF(small_font(pixels=_FONT))
+    words = metrics.boundingRect(QRectF(0, 0, _WIDEST, 200), _WRAPPED, text)
     size = QRectF(0, 0, min(words.width(), _WIDEST) + 14, words.height() + 8)
-    mouth = action.at(row) - QPointF(0, action.sizes[row] + 2)
-    # Over the speaker, or higher where that is taken, or under one at the top of the view.
-    lifts = [_TAIL + size.height() / 2 + step * (size.height() + 3) for step in range(_STACKED)]
-    lifts.append(-lifts[0] - 2 * action.sizes[row] - 4)
-    spots = (action.labels.kept_in(size, mouth - QPointF(0, lift)) for lift in lifts)
-    spot = next((one for one in spots if one.top() >= 0 and action.labels.claim(one)), None)
-    if spot is None:
-        return
-    if spot.top() > mouth.y():
-        mouth += QPointF(0, 2 * action.sizes[row] + 4)
+    least = action.sizes[row] + _TAIL + size.height() / 2
+    lifts = [*(least + step * size.height() / 2 for step in range(_STACKED)), -least]
+    spots = (action.labels.kept_in(size, action.at(row) - QPointF(0, lift)) for lift in lifts)
+    return next((spot for spot in spots if spot.top() >= 0 and action.labels.claim(spot)), None)
+
+
+def _paint_bubble(action: Action, spot: QRectF, row: int, text: str) -> None:
+    painter, side = action.painter, 1 if spot.top() > action.at(row).y() else -1
+    mouth = action.at(row) + QPointF(0, side * (action.sizes[row] + 2))
     root = QPointF(min(max(mouth.x(), spot.left() + 11), spot.right() - 11), spot.center().y())
     outline, tail = QPainterPath(), QPainterPath()
     outline.addRoundedRect(spot, 7, 7)
@@ -52,6 +56,6 @@ def _paint_bubble(action: Action, row: int, text: str) -> None:
     painter.setPen(pen(action.stage.figures.colour(row), 1.2))
     painter.setBrush(QColor(_PAPER))
     painter.drawPath(outline.united(tail))
-    painter.setFont(font)
+    painter.setFont(small_font(pixels=_FONT))
     painter.setPen(QColor(_INK))
     painter.drawText(spot.adjusted(6, 3, -6, -3), _WRAPPED, text)

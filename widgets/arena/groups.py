@@ -1,5 +1,7 @@
 """Groups in the arena: who follows whom, formations, orders and attack tokens."""
 
+from typing import TYPE_CHECKING, TypeGuard
+
 import numpy as np
 from PySide6.QtCore import QPointF
 from PySide6.QtGui import QColor
@@ -14,17 +16,25 @@ from ..map.figures import body_for
 from ..map.legend import Entry
 from ..map.lens import DASHED, DOTTED, NO_BRUSH, draw_segments, pen, polygon, square
 from ..theme import faded, theme
-from .live import LiveStage
 from .painting import Action
+from .stage import Stage
+
+if TYPE_CHECKING:
+    from .live import LiveStage
 
 _CROWN = np.array([(-5, 3), (-5, -3), (-2.5, 0), (0, -4), (2.5, 0), (5, -3), (5, 3)])
 _DIAMOND = np.array([(0, -8), (8, 0), (0, 8), (-8, 0)])
 _MOST_MARKED = 200  # agents in view
 
 
+def _is_live(stage: Stage) -> TypeGuard["LiveStage"]:
+    """Without importing it: ranks are drawn before a run too, when numba must stay unloaded."""
+    return stage.running
+
+
 def paint_ties(action: Action) -> list[Entry]:
     stage, colours = action.stage, theme.colours
-    if not isinstance(stage, LiveStage):
+    if not _is_live(stage):
         return []
     agents, entries = stage.arena.agents, []
     if stage.arena.worlds.grouped[0]:
@@ -41,20 +51,22 @@ def paint_ties(action: Action) -> list[Entry]:
 
 def paint_tokens(action: Action) -> list[Entry]:
     stage, colour = action.stage, theme.colours.series[3]
-    if not isinstance(stage, LiveStage) or not stage.arena.agents.attack_tokens.any():
+    if not _is_live(stage) or not stage.arena.agents.attack_tokens.any():
         return []
-    agents = stage.arena.agents
+    agents, drawn = stage.arena.agents, 0
     for holds, stroke in ((True, pen(colour, 2)), (False, pen(colour, 1.2, DOTTED))):
         rows = stage.rows[agents[HOLDS][stage.rows] == holds]
         lines = _lines_to(stage, rows, agents[TOKEN_FOR][rows])
         draw_segments(action.painter, action.lens, lines, stroke)
-    return [Entry("line", colour, "Has a token"), Entry("dots", colour, "Waits for one")]
+        drawn += len(lines)
+    entries = [Entry("line", colour, "Has a token"), Entry("dots", colour, "Waits for one")]
+    return entries if drawn else []
 
 
 def paint_ranks(action: Action) -> list[Entry]:
     """A crown by each leader, and a diamond for each brain with no body."""
     stage, painter, colours = action.stage, action.painter, theme.colours
-    if isinstance(stage, LiveStage):
+    if _is_live(stage):
         agents = stage.arena.agents
         bodiless, leads = agents.bodiless[stage.rows], agents[LEADER][stage.rows] == stage.ids
     else:
@@ -73,7 +85,7 @@ def paint_ranks(action: Action) -> list[Entry]:
             painter.drawPolygon(
                 polygon(at + _CROWN + np.array([-1, -0.6]) * (action.sizes[row] + 5))
             )
-    if isinstance(stage, LiveStage) and stage.watched is not None:
+    if _is_live(stage) and stage.watched is not None:
         row = stage.rows[stage.watched]
         if order := stage.arena.agents[ORDER][row]:
             below = action.at(stage.watched) + QPointF(0, action.sizes[stage.watched] + 22)
@@ -81,7 +93,7 @@ def paint_ranks(action: Action) -> list[Entry]:
     return [Entry("diamond", colours.muted, "Brain with no body")] * bool(bodiless.any())
 
 
-def _paint_formations(action: Action, stage: LiveStage) -> list[Entry]:
+def _paint_formations(action: Action, stage: "LiveStage") -> list[Entry]:
     arena, colour = stage.arena, theme.colours.series[2]
     jobs = (rows for job, rows in arena.brains.jobs() if job.node.activity == "keep_formation")
     rows = np.intersect1d(np.concatenate([stage.rows[:0], *jobs]), stage.rows)[:_MOST_MARKED]
@@ -93,7 +105,7 @@ def _paint_formations(action: Action, stage: LiveStage) -> list[Entry]:
     return [Entry("ring", colour, "Place in formation")] * bool(len(rows))
 
 
-def _lines_to(stage: LiveStage, rows: Ints, others: Ints) -> Floats:
+def _lines_to(stage: "LiveStage", rows: Ints, others: Ints) -> Floats:
     """From each agent to the living one with that id, where there is one."""
     agents = stage.arena.agents
     ends = stage.arena.rows_of(agents.world[rows], others)

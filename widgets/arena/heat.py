@@ -23,7 +23,7 @@ from .live import LiveStage
 from .painting import Action
 
 _PIXELS = 200_000  # of the picture that is stretched over the map
-_STRONGEST = 150  # opacity, of 255
+_STRONGEST = 175  # opacity, of 255
 _UNITS = {"time since seen": " s", "traffic": " m"}
 
 
@@ -38,7 +38,7 @@ def paint(action: Action) -> list[Entry]:
     count = len(cells.door)
     values = layers.read(team, np.zeros(count, np.int64), np.arange(count))
     top = round_step(max(float(np.abs(values).max(initial=0)), 1e-3))
-    warm, cold = influence.colour or colours.series[5], colours.series[0]
+    warm, cold = influence.colour or colours.series[3], colours.series[0]
     inks = np.where(values < 0, QColor(cold).rgb() & 0xFFFFFF, QColor(warm).rgb() & 0xFFFFFF)
     inks |= (np.abs(values) / top * _STRONGEST).astype(np.int64) << 24
     box = covered_box(stage.level, stage.scenario)

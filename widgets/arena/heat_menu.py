@@ -13,6 +13,7 @@ from ..document import Document
 from ..plain import menu_text
 
 _CHOICE = "heat map "  # and an id, among the names of the overlays that are shown
+_CONES = {"cones", "peripheral"}
 
 
 def chosen_map(project: Project, shown: Collection[str]) -> InfluenceMap | None:
@@ -47,6 +48,11 @@ class HeatMenu(QMenu):
             action.setChecked(one is current)
         if not project.influence_maps:
             self.addAction("Add influence maps with + in the project tree").setEnabled(False)
+
+    def among(self, shown: set[str]) -> set[str]:
+        """The overlays to draw. View cones make way for a heat map, or they would pass for it."""
+        shown = shown | self.shown
+        return shown - _CONES if chosen_map(self.document.project, shown) else shown
 
     def choose(self, influence_id: str) -> None:
         self.shown = {_CHOICE + influence_id}

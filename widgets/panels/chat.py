@@ -26,7 +26,7 @@ class ChatPanel(QSplitter):
     def __init__(self, document: Document, playback: Playback) -> None:
         super().__init__(childrenCollapsible=False)
         self.document, self.playback = document, playback
-        self.transcript = Places(document, [64, 90], "What agents say, and you type, shows here.")
+        self.transcript = Places(document, [56, 96], "What agents say, and you type, shows here.")
         self.board = Places(document, [100, 90], "Groups and team variables show here in a run.")
         self.speaker = _box("Who speaks. You are a voice from outside, which everybody hears.")
         self.channel = _box("Who hears it")
@@ -42,7 +42,7 @@ class ChatPanel(QSplitter):
         typing.setContentsMargins(4, 3, 4, 3)
         self.addWidget(talk)
         self.addWidget(self.board)
-        self.setSizes([600, 400])
+        self.setSizes([500, 500])
         self._listed: dict[int, str] | None = None
         self._soon = QTimer(self, singleShot=True, interval=REFRESH_MS)
         self._soon.timeout.connect(self.refresh)

@@ -19,5 +19,5 @@ def say(task: Task) -> None:
     listeners = arena.rows_of(worlds[to.owner], to.member)
     each = np.split(listeners, np.cumsum(to.counts())[:-1])
     lines = zip(worlds.tolist(), task.rows.tolist(), task["text"], each, strict=True)
-    said = np.array([speak(arena, *line, heard[heard >= 0]) for *line, heard in lines], np.bool_)
+    said = np.array([speak(arena, world, row, text, by[by >= 0]) for world, row, text, by in lines])
     task.finish(said, ~said)

@@ -37,7 +37,8 @@ class Cells(NamedTuple):
     first_link: Ints
     link: Ints  # the cell at the other end
     length: Floats
-    opening: Floats  # its share of a cell's outflow; 0 for a diagonal
+    border: Column  # pairs of cells side by side; unsigned, which kernels index faster
+    opening: Floats  # each border's share of a cell's outflow
 
 
 class Grid(NamedTuple):
@@ -56,9 +57,10 @@ def grid_of(layout: Layout, box: Box, side: float) -> Grid:
     outside = ~shapely.contains_xy(pieces, point)
     point[outside] = shapely.get_coordinates(shapely.point_on_surface(pieces[outside]))
     first_cell = np.searchsorted(square, np.arange(columns * rows + 1))
-    edges = _edges(pieces, np.diff(first_cell)[square] > 1)
+    first_edge, edge = _edges(pieces, np.diff(first_cell)[square] > 1)
     links = _links(pieces, point, np.column_stack(np.divmod(square, columns)), door, side)
-    cells = Cells(left, top, side, columns, rows, first_cell, point, door, *edges, *links)
+    frame = left, top, side, columns, rows
+    cells = Cells(*frame, first_cell, point, door, first_edge, edge, *links)
     sights = np.zeros(min(len(point) ** 2 + 1, _SIGHTS_KEPT), np.int64)
     return Grid(cells, key_of(point.tobytes().hex()), sights)
 
@@ -100,7 +102,7 @@ def _edges(pieces: Column, shares: Column) -> tuple[Ints, Floats]:
 
 def _links(
     pieces: Column, point: Floats, place: Ints, door: Ints, side: float
-) -> tuple[Ints, Ints, Floats, Floats]:
+) -> tuple[Ints, Ints, Floats, Column, Floats]:
     count, whole = len(pieces), shapely.area(pieces) > side * side * (1 - 1e-9)
     halos = shapely.buffer(pieces, _TOUCH, join_style="mitre")
     a, b = shapely.STRtree(halos).query(halos)
@@ -110,9 +112,11 @@ def _links(
     rims = shapely.boundary(pieces[a[cut]])
     width[cut] = shapely.length(shapely.intersection(rims, halos[b[cut]]))
     a, b, width = (part[width > 100 * _TOUCH] for part in (a, b, width))
-    a, b, width = np.r_[a, b], np.r_[b, a], np.r_[width, width]
-    rim = np.maximum(np.bincount(a, width, count), 4 * side)
-    opening = width / np.maximum(rim[a], rim[b])
+    rim = np.maximum(np.bincount(a, width, count) + np.bincount(b, width, count), 4 * side)
+    order = np.lexsort((a, b - a))
+    border = np.column_stack([a, b])[order].astype(np.uint32)
+    opening = (width / np.maximum(rim[a], rim[b]))[order]
+    a, b = np.r_[a, b], np.r_[b, a]
     # A diagonal needs a way round on both sides. It keeps a source's reach from being a diamond.
     plain = (door[a] < 0) & (door[b] < 0)
     beside = sparse.csr_array((np.ones(plain.sum()), (a[plain], b[plain])), shape=(count, count))
@@ -120,6 +124,6 @@ def _links(
     across = (ways.data >= 2) & (np.abs(place[ways.row] - place[ways.col]) == 1).all(axis=1)
     a, b = np.r_[a, ways.row[across]], np.r_[b, ways.col[across]]
     order = np.lexsort((b, a))
-    a, b, opening = a[order], b[order], np.r_[opening, np.zeros(across.sum())][order]
+    a, b = a[order], b[order]
     length = np.sqrt(((point[a] - point[b]) ** 2).sum(axis=1))
-    return np.searchsorted(a, np.arange(count + 1)), b.astype(np.int64), length, opening
+    return np.searchsorted(a, np.arange(count + 1)), b.astype(np.int64), length, border, opening

@@ -96,20 +96,22 @@ def best_cells(
 @kernel
 def seep(cells: Cells, shut: Bools, values: Floats, worlds: Ints, share: float, steps: int) -> None:
     """In each step a cell trades up to `share` with those beside it. The total stays the same."""
-    first_link, link, opening, door = cells.first_link, cells.link, cells.opening, cells.door
-    before, passable = np.empty(len(door)), np.empty(len(door), np.bool_)
+    ends, door = cells.border, cells.door
+    shares, before = share * cells.opening, np.empty(len(door))
     for world in worlds:
-        for cell in range(len(door)):
-            passable[cell] = door[cell] < 0 or not shut[world, door[cell]]
+        now = values[world]
+        for n in range(len(ends) if shut.shape[1] else 0):
+            a, b = door[ends[n, 0]], door[ends[n, 1]]
+            barred = (a >= 0 and shut[world, a]) or (b >= 0 and shut[world, b])
+            shares[n] = 0.0 if barred else share * cells.opening[n]
         for _ in range(steps):
             for cell in range(len(door)):
-                before[cell] = values[world, cell]
-            for cell in range(len(door)):
-                flow = 0.0
-                for n in range(first_link[cell], first_link[cell + 1]):
-                    if passable[cell] and passable[link[n]]:
-                        flow += opening[n] * (before[link[n]] - before[cell])
-                values[world, cell] += share * flow
+                before[cell] = now[cell]
+            for n in range(len(ends)):
+                one, other = ends[n, 0], ends[n, 1]
+                flow = shares[n] * (before[other] - before[one])
+                now[one] += flow
+                now[other] -= flow
 
 
 @kernel
