@@ -6,7 +6,7 @@ A path is as in `tunables`. With an archetype's id before it, it is that archety
 import difflib
 import math
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Literal, get_args, get_origin
 
 from pydantic import ValidationError
@@ -110,21 +110,22 @@ def _of_fields(owner: Data, path: str, words: tuple[str, ...], node: str) -> Ite
         value, unit = getattr(owner, field), mark(type(owner), field, Unit)
         if not owner.applies(field) or mark(type(owner), field, Look):
             continue
-        where: Any = f"{path}.{field}", (*words, field)
-        more: dict[str, Any] = {"node": node, "unit": unit.symbol if unit else ""}
+        plain = Setting(
+            f"{path}.{field}", (*words, field), "", node, unit=unit.symbol if unit else ""
+        )
         if isinstance(value, Curve):
-            yield from _of_fields(value, *where, node)
+            yield from _of_fields(value, plain.path, plain.words, node)
         elif mark(type(owner), field, Code):
             if value.strip():
-                yield Setting(*where, _number_in(value), **more, written=True)
+                yield replace(plain, value=_number_in(value), written=True)
         elif info.annotation in _NUMBERS and value is not None:
             whole = int in (info.annotation, *get_args(info.annotation))
-            yield Setting(*where, float(value), **more, **_limits(info.metadata), whole=whole)
+            yield replace(plain, value=float(value), whole=whole, **_limits(info.metadata))
         elif isinstance(value, bool) or (get_origin(info.annotation) is Literal and value):
-            yield Setting(*where, value, **more)
+            yield replace(plain, value=value)
 
 
-def _limits(marks: list[Any]) -> dict[str, float]:
+def _limits(marks: list[Any]) -> dict[str, Any]:
     limits = {}
     for one in marks:
         if (least := getattr(one, "ge", getattr(one, "gt", None))) is not None:
@@ -159,8 +160,8 @@ def _of_archetype(
                 value = overridden(node, body.overrides)  # type: ignore[type-var]
                 for field in path.split(".")[1:]:
                     value = getattr(value, field)
-            own = {"path": f"{archetype.id}.{path}", "words": (name, *base.words), "value": value}
-            yield Setting(**{**vars(base), **own, "archetype": archetype.id})
+            own, words = f"{archetype.id}.{path}", (name, *base.words)
+            yield replace(base, path=own, words=words, value=value, archetype=archetype.id)
 
 
 def setting_named(project: Project, wanted: str) -> Setting:
@@ -217,9 +218,9 @@ def _with_setting(project: Project, setting: Setting, value: Any) -> Project:
     if setting.written:
         value = spelt(value)
     elif type(value) is not type(setting.value):
-        kind = {bool: "yes or no", float: "a number"}.get(type(setting.value), "a text")
-        raise ValueError(f"it should be {kind}")
-    elif setting.is_number and not setting.least <= value <= setting.most:
+        kinds: dict[type, str] = {bool: "yes or no", float: "a number", str: "a text"}
+        raise ValueError(f"it should be {kinds[type(setting.value)]}")
+    elif setting.is_number and not setting.least <= float(value) <= setting.most:
         raise ValueError(f"it should be from {setting.least:g} to {setting.most:g}")
     value = round(value) if setting.whole else value
     if setting.archetype:

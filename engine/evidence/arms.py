@@ -34,7 +34,11 @@ class Measure(NamedTuple):
         sign = "+" * (signed and value > 0) + "−" * (value < 0)
         if self.is_rate:
             return f"{sign}{abs(value) * 100:.1f}" + (" points" if signed else "%")
-        return sign + (f"{abs(value):,.0f}" if 1000 <= abs(value) < 1e12 else f"{abs(value):.4g}")
+        return sign + (
+            f"{abs(value):,.0f}"
+            if 999 <= abs(value) < 1e12
+            else f"{abs(value):.{3 + (abs(value) >= 10)}g}"
+        )
 
     def interval(self, estimate: Estimate, signed: bool = False) -> str:
         if estimate.low is None:

@@ -69,8 +69,8 @@ class Results:
     def verdict(self) -> str:
         first, base = self.measures[0], self.arms[0]
         if len(self.arms) == 1:
-            told = first.with_interval(self.estimates[0, 0])
-            return f"{first.name}: {told}. {self._balance()}".strip()
+            figure = first.with_interval(self.estimates[0, 0])
+            return f"{first.name}: {figure}. {self._balance()}".strip()
         outcomes = {one.outcome for one in self.differences.values()}
         seeds = counted(self.experiment.seeds, "seed")
         if "real" not in outcomes:

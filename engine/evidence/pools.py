@@ -94,7 +94,8 @@ class _Process:
         assert self.process.stdout
         with suppress(EOFError, OSError, pickle.UnpicklingError), self.process.stdout as pipe:
             while True:
-                inbox.put((self, *pickle.load(pipe)))
+                kind, content = pickle.load(pipe)
+                inbox.put((self, kind, content))
         inbox.put((self, "ended", None))
 
 

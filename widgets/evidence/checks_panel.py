@@ -2,10 +2,9 @@
 
 from functools import partial
 
-import qtawesome
 from PySide6.QtCore import QPoint, QSignalBlocker, Qt, QTimer, Signal
 from PySide6.QtGui import QColor, QIcon
-from PySide6.QtWidgets import QCheckBox, QHeaderView, QMenu, QTreeWidgetItem, QWidget
+from PySide6.QtWidgets import QHeaderView, QMenu, QTreeWidgetItem, QWidget
 
 from ...engine.evidence.checking import CheckResult, run_checks
 from ...engine.evidence.runner import Runner
@@ -14,12 +13,13 @@ from ...model.project import Project
 from ...model.wording import label
 from .. import commands
 from ..controls import column, icon_button, line
+from ..glyphs import glyph_icon
 from ..node_icons import severity_icon
-from ..plain import plain_label, tip
+from ..plain import plain_label
 from ..playback import Playback
 from ..theme import icon, theme
 from .lab import Lab
-from .parts import DATA, JobControl, Listing
+from .parts import DATA, JobControl, Listing, tick_box
 
 QUIET_MS = 1500  # after an edit, before the checks run again
 MOST_FAILURES = 20
@@ -43,8 +43,8 @@ class ChecksPanel(QWidget):
         self.listing.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         self.control = JobControl("Run", "Run every check now.", self.run)
         self.control.follow(self.job)
-        self.automatic = QCheckBox("Run after edits", checked=playback.background)
-        self.automatic.setToolTip(tip("Run the checks again in the background after each edit."))
+        explanation = "Run the checks again in the background after each edit."
+        self.automatic = tick_box("Run after edits", explanation, playback.background)
         self._error = plain_label(role="error", wrap=True)
         pin = icon_button("pin-outline", "Pin this moment", self.pin)
         side = QWidget()
@@ -198,5 +198,4 @@ def _run(project: Project, known: list[CheckResult], runner: Runner) -> list[Che
 
 
 def _passed_icon() -> QIcon:
-    drawn: QIcon = qtawesome.icon("mdi6.check-circle", color=theme.colours.nth(2))
-    return drawn
+    return glyph_icon("check-circle", QColor(theme.colours.nth(2)))

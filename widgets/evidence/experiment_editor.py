@@ -5,6 +5,7 @@ from functools import partial
 from pathlib import Path
 
 import numpy as np
+from PySide6.QtCore import QSignalBlocker
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QMenu, QWidget
 
@@ -67,10 +68,9 @@ class ExperimentEditor(StudyEditor):
             field.committed.connect(self._show_tab)
         self._choices = QWidget()
         line(self.measure, self.layer, self.arm, owner=self._choices).setContentsMargins(8, 4, 8, 4)
+        tabs: list[QWidget] = [self.summary, self.sweep, self.distribution, self.heat, self.runs]
         for tab, name in zip(
-            (self.summary, self.sweep, self.distribution, self.heat, self.runs),
-            ("Summary", "Sweep", "Distribution", "Map", "Runs"),
-            strict=True,
+            tabs, ("Summary", "Sweep", "Distribution", "Map", "Runs"), strict=True
         ):
             self.tabs.addTab(tab, name)
         self.page.addWidget(self._choices)
@@ -102,8 +102,6 @@ class ExperimentEditor(StudyEditor):
         results = self.results
         for widget in (self.oddest, self.exports):
             widget.setEnabled(results is not None)
-        for tab in (SWEEP, DISTRIBUTION, MAP, RUNS):
-            self.tabs.setTabVisible(tab, bool(results and (tab != SWEEP or results.swept)))
         self.summary.clear()
         self.summary.setHeaderHidden(results is None)
         if results:
@@ -115,6 +113,13 @@ class ExperimentEditor(StudyEditor):
             self.layer.set_choices(
                 [Choice(name.capitalize(), name) for name in layers or ["traffic"]]
             )
+        with QSignalBlocker(self.tabs):
+            for tab in (SWEEP, DISTRIBUTION, MAP, RUNS):
+                self.tabs.setTabVisible(tab, bool(results and (tab != SWEEP or results.swept)))
+            if results and results.swept and self.tabs.currentIndex() == SUMMARY:
+                self.tabs.setCurrentIndex(SWEEP)
+            if not self.tabs.isTabVisible(self.tabs.currentIndex()):
+                self.tabs.setCurrentIndex(SUMMARY)
         self._show_tab()
 
     def _show_summary(self, results: Results) -> None:
@@ -123,19 +128,22 @@ class ExperimentEditor(StudyEditor):
             heading, rows = ["Figure", "Mean (95%)", "Verdict", "Difference"], _stacked(rows)
         self.summary.setColumnCount(len(heading))
         self.summary.setHeaderLabels(heading)
-        parent = None
+        parent, bold = None, self.summary.font()
+        bold.setBold(True)
         for row in rows:
             item = self.summary.add(row, parent=parent if row[1:] else None)
             if not row[1:]:
                 parent = item
                 item.setFirstColumnSpanned(True)
+                item.setFont(0, bold)
             elif parent:
                 real = row[2] == OUTCOMES["real"]
                 item.setForeground(2, QColor(theme.colours.live if real else theme.colours.muted))
         self.summary.expandAll()
         self.summary.setItemsExpandable(False)
         self.summary.setIndentation(10)
-        self.summary.fit_columns(200)
+        self.summary.header().setStretchLastSection(False)
+        self.summary.fit_columns(280)
 
     def _show_tab(self) -> None:
         results, tab = self.results, self.tabs.currentIndex()

@@ -28,7 +28,8 @@ class Knobs(QWidget):
             tuple[str, str], NumberField
         ] = {}  # by the knob's id, and "low" or "high"
         self._listed: object = None
-        self._bounds = QScrollArea(widgetResizable=True, frameShape=QScrollArea.Shape.NoFrame)
+        self._bounds = QScrollArea(widgetResizable=True)
+        self._bounds.setFrameShape(QScrollArea.Shape.NoFrame)
         layout = column(self, margin=6)
         layout.addWidget(self._bounds)
         layout.addWidget(self.tree, 1)
@@ -54,7 +55,8 @@ class Knobs(QWidget):
 
     def _list_bounds(self, listed: list[tuple[str, Setting | None]]) -> None:
         self.fields, page = {}, QWidget()
-        grid = QGridLayout(page, spacing=3)  # type: ignore[call-overload]
+        grid = QGridLayout(page)
+        grid.setSpacing(3)
         grid.setContentsMargins(2, 0, 0, 0)
         grid.setColumnStretch(0, 1)
         for number, heading in enumerate(("May move", "From", "To")):

@@ -4,7 +4,14 @@ from collections.abc import Callable, Sequence
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
-from PySide6.QtWidgets import QProgressBar, QPushButton, QTreeWidget, QTreeWidgetItem, QWidget
+from PySide6.QtWidgets import (
+    QCheckBox,
+    QProgressBar,
+    QPushButton,
+    QTreeWidget,
+    QTreeWidgetItem,
+    QWidget,
+)
 
 from ..controls import line
 from ..fields.text import finish_typing
@@ -31,7 +38,7 @@ class JobControl(QWidget):
         self._text, self._start = text, start
         self.button = button(text, "play", explanation, self._toggle)
         self.button.setProperty("role", "primary")
-        self.bar = QProgressBar(maximum=1000, textVisible=False, minimumWidth=40)
+        self.bar = QProgressBar(maximum=1000, textVisible=False)
         self.bar.setFixedHeight(6)
         row = line(self.button, owner=self, spacing=8)
         row.addWidget(self.bar, 100)
@@ -65,7 +72,9 @@ class Listing(QTreeWidget):
     """Rows of plain text. With none, it shows `empty`."""
 
     def __init__(self, headings: Sequence[str] = (), empty: str = "") -> None:
-        super().__init__(rootIsDecorated=False, uniformRowHeights=True)
+        super().__init__()
+        self.setRootIsDecorated(False)
+        self.setUniformRowHeights(True)
         self.empty = empty
         self.setHeaderLabels(headings)
         self.setHeaderHidden(not any(headings))
@@ -92,6 +101,13 @@ class Listing(QTreeWidget):
                 painter.setPen(QColor(theme.colours.muted))
                 flags = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
                 painter.drawText(self.viewport().rect().adjusted(16, 0, -16, 0), flags, self.empty)
+
+
+def tick_box(text: str, explanation: str, on: bool) -> QCheckBox:
+    box = QCheckBox(text)
+    box.setChecked(on)
+    box.setToolTip(tip(explanation))
+    return box
 
 
 def fill(item: QTreeWidgetItem, cells: Sequence[str]) -> None:

@@ -68,7 +68,7 @@ class PinDialog(QDialog):
         agents = simulation.arena.agents
         names = dict(zip(agents.id[agents.alive].tolist(), agents.name[agents.alive], strict=True))
         first = playback.watched if playback.watched in names else next(iter(names))
-        listed = sorted({*list(names)[:MOST_AGENTS], first})
+        listed = [one for at, one in enumerate(names) if at < MOST_AGENTS or one == first]
         self.agent = ChoiceField([Choice(names[one], one) for one in listed])
         self.agent.set_value(first)
         self.whom, self.kind = ChoiceField(), ChoiceField(_KINDS)
@@ -114,7 +114,7 @@ class PinDialog(QDialog):
 
     def _list_facts(self) -> None:
         project, agents = self.document.project, self.simulation.arena.agents
-        row = self.simulation.row_of(self.agent.value())
+        row = self.simulation.row_of(self.agent.value()) or 0
         self.facts, self._archetype = (
             facts_about(self.simulation, self.agent.value()),
             agents.archetype[row],

@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 from PySide6.QtCore import Signal
-from PySide6.QtGui import QColor, QIcon, QPainter
-from PySide6.QtWidgets import QCheckBox, QTreeWidgetItem, QWidget
+from PySide6.QtGui import QIcon, QPainter
+from PySide6.QtWidgets import QTreeWidgetItem, QWidget
 
 from ...engine.evidence.grid import Grid
 from ...engine.evidence.playtesting import SEEDS, WEIGHTS, Playtest, run_playtest
@@ -22,7 +22,7 @@ from ..theme import icon, theme
 from .checks_panel import SIDE_WIDTH
 from .heat_view import paint_cells
 from .lab import Lab
-from .parts import DATA, JobControl, Listing
+from .parts import DATA, JobControl, Listing, tick_box
 
 if TYPE_CHECKING:
     from ..arena.stage import Stage
@@ -49,8 +49,8 @@ class PlaytestPanel(QWidget):
         self.seeds.set_value(SEEDS)
         self.seeds.setAccessibleName("Seeds")
         self.seeds.setToolTip(tip("How many runs. More find rarer faults."))
-        self.painted = QCheckBox("Paint", checked=True)
-        self.painted.setToolTip(tip("Paint coverage on the charts, and blind spots in the arena."))
+        explanation = "Paint coverage on the charts, and blind spots in the arena."
+        self.painted = tick_box("Paint", explanation, True)
         self._status = plain_label(role="muted", wrap=True)
         side = QWidget()
         side.setFixedWidth(SIDE_WIDTH)
@@ -114,7 +114,8 @@ class PlaytestPanel(QWidget):
         if playtest.blind is None or not playtest.blind.any():
             return []
         grid, colour = Grid.of(playtest.project, playtest.scenario), theme.colours.nth(3)
-        cells = np.outer(playtest.blind, (*QColor(colour).toTuple()[:3], _BLIND_OPACITY))  # type: ignore[index]
+        tint = [*bytes.fromhex(colour[1:]), _BLIND_OPACITY]
+        cells = np.outer(playtest.blind.astype(np.int64), tint)
         paint_cells(painter, lens, grid, cells.reshape(grid.rows, grid.columns, 4), smooth=False)
         return [Entry("area", colour, "No patrol sees it")]
 

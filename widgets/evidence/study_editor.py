@@ -68,6 +68,7 @@ class StudyEditor(Editor):
         else:
             told = "Waiting for other work to finish…"
         self.status.setText(told)
+        self.status.setVisible(bool(told))
         set_role(self.status, "error box" if job.error else "muted")
         self.verdict.setText(job.result.verdict() if job.result else "")
         self.verdict.setVisible(bool(job.result))
