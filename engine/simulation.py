@@ -14,6 +14,7 @@ from ..model.wording import name_of
 from .arena import population
 from .arena.arena import Arena, map_of
 from .arena.find_paths import replan
+from .arena.influence.layers import grid_for
 from .arena.move import free_from_walls
 from .arena.outcomes import reopen
 from .arena.state import ArenaState
@@ -259,6 +260,8 @@ def prepare(project: Project, scenario: Scenario) -> None:
     archetypes = {a.archetype for a in scenario.agents} | {g.archetype for g in scenario.groups}
     radii = {body_of(project.archetypes, archetype).radius for archetype in archetypes}
     navigator_for(map_of(project, scenario)).prepare(radii)
+    for influence in project.influence_maps:
+        grid_for(influence, map_of(project, scenario), scenario)
 
 
 def _ground_of(arena: Arena) -> object:
