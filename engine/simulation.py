@@ -22,10 +22,11 @@ from .brain.inspection import BrainView
 from .brain.mind import MindState
 from .catalogue import CATALOGUE
 from .clock import SECOND
-from .inputs import Edit, Input, carry_out
+from .inputs import Edit, Input
 from .journal import Journal
 from .navigation.navigator import navigator_for
 from .phases import PHASES
+from .play import carry_out
 from .schedule import follow_schedule
 
 
