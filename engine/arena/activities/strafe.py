@@ -54,9 +54,12 @@ def _next_spots(task: Task, steps: Floats) -> Floats:
         ends, middles[owner], worlds=arena.agents.world[rows], shut=arena.shut
     )
     good = (clear & (lengths(ends - starts) > steps[owner] / 3)).reshape(-1, len(_SIDES))
-    best = good.argmax(axis=1)
+    others = arena.rows_by_id[arena.agents.world[rows]]
+    crowding = lengths(arena.agents.position[others] - ends[:, None]) < steps[owner, None] * 0.8
+    roomy = ~(crowding & (others >= 0) & (others != rows[:, None])).any(axis=1)
+    best = (good * (1 + roomy.reshape(good.shape))).argmax(axis=1)
     side[task.rows[best == 1]] *= -1
     chosen = ends[np.arange(len(task)) * len(_SIDES) + best]
     # With no spot from which to fire, it goes towards the middle, round whatever is in the way.
-    chosen = np.where(good.any(axis=1)[:, None], chosen, middles)
+    chosen = np.where(good.any(axis=1, keepdims=True), chosen, middles)
     return np.where(is_known(middles)[:, None], chosen, FAR)

@@ -75,8 +75,9 @@ def fade(live: Bools, seconds: float, half_life: Floats, threat_of: Ints, threat
 
 @kernel
 def forget(fallen: Ints, world: Ints, rows_by_id: Ints, m: Memories) -> Ints:
-    """Take the fallen out of every mind. Gives pairs of a witness and whom it saw fall."""
-    witnessed, count = np.empty((len(fallen) * rows_by_id.shape[1], 2), np.int64), 0
+    """Take the fallen out of every mind. Gives rows of who had one in mind, which, and 1 if it
+    was in view."""
+    witnessed, count = np.empty((len(fallen) * rows_by_id.shape[1], 3), np.int64), 0
     last = m.known.shape[1] - 1
     for other in fallen:
         for me in rows_by_id[world[other]]:
@@ -86,7 +87,8 @@ def forget(fallen: Ints, world: Ints, rows_by_id: Ints, m: Memories) -> Ints:
             for place in range(last + 1 if me >= 0 else 0):
                 if m.known[me, place] == m.id[other]:
                     witnessed[count, 0], witnessed[count, 1] = me, other
-                    count += m.in_view[me, place]
+                    witnessed[count, 2] = m.in_view[me, place]
+                    count += 1
                     for later in range(place, last):
                         _shift(m, me, later + 1, later)
                     m.known[me, last], m.in_view[me, last] = -1, False

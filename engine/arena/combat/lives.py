@@ -59,7 +59,9 @@ def die(arena: "Arena", rows: Ints, killers: Ints) -> None:
 def _tell_witnesses(arena: "Arena", fallen: Ints) -> None:
     from .grudges import forget  # numba
 
-    pairs = forget(fallen, arena.agents.world, arena.rows_by_id, memories_of(arena))
+    minds = forget(fallen, arena.agents.world, arena.rows_by_id, memories_of(arena))
+    arena.brains.wake(minds[arena.combat.hostile(minds[:, 0], minds[:, 1]), 0])
+    pairs = minds[minds[:, 2] == 1, :2]
     stances = arena.combat.stance(pairs[:, 0], pairs[:, 1])
     for (witness, row), stance in zip(pairs.tolist(), stances.tolist(), strict=True):
         for kind in _NEWS[stance]:

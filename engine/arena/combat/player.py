@@ -71,7 +71,7 @@ def _use(arena: "Arena", ability: Ability, one: Ints, point: Floats) -> None:
     else:
         others = arena.rows_by_id[world[0]]
         others = others[(others >= 0) & ~a.bodiless[others]]
-        target = others[lengths(a.position[others] - point).argmin(keepdims=True)]
+        target = others[[lengths(a.position[others] - point).argmin()]]
         there = a.position[target]
         near = lengths(there - point) <= _NEAR_THE_POINTER + a.radius[target]
         near &= lengths(there - here) <= ability.range + a.radius[one]

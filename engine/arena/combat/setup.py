@@ -200,4 +200,5 @@ class Combat:
 
     def rows_dead_or_alive(self, worlds: Ints, entities: Ints) -> Ints:
         """Like `Arena.rows_of`, but it also finds the dead and the removed."""
-        return self._every_row[worlds, np.minimum(entities, self._every_row.shape[1] - 1)]
+        rows: Ints = self._every_row[worlds, np.minimum(entities, self._every_row.shape[1] - 1)]
+        return rows

@@ -60,7 +60,7 @@ def _land(arena: "Arena", hits: Hits) -> Hits:
             under = a[c.lasts_field(ability.id)][victims] > now
             amounts = np.where(under, amounts * ability.damage_taken, amounts)
     if combat.vitals:
-        totals = np.bincount(victims, amounts)
+        totals = np.bincount(victims, amounts).astype(np.float64)
         (hurt,) = totals.nonzero()
         add_to_stat(mind, combat.vitals[0], hurt, -totals[hurt])
     np.add.at(a[c.DAMAGE_DEALT], attackers, amounts)

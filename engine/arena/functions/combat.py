@@ -152,7 +152,8 @@ def attacker(frame: Frame) -> Ints:
 def unhurt_for(frame: Frame) -> Floats:
     """How long ago this agent was last hurt; very long if not in this life."""
     arena = arena_of(frame)
-    return np.minimum((arena.now - arena.agents[c.HURT_AT][frame.rows]) / SECOND, FAR)
+    ago: Floats = (arena.now - arena.agents[c.HURT_AT][frame.rows]) / SECOND
+    return np.minimum(ago, FAR)
 
 
 @function(NUMBER, Param("of", ENTITY, default="top_threat"), group="Threat")
@@ -168,7 +169,8 @@ def threat(frame: Frame, of: Ints) -> Floats:
 def top_threat(frame: Frame) -> Ints:
     """The agent that is the greatest threat to this one, or nobody."""
     a = arena_of(frame).agents
-    return a[c.THREAT_OF][frame.rows, a[c.THREAT].take(frame.rows, axis=0).argmax(axis=1)]
+    top: Ints = a[c.THREAT_OF][frame.rows, a[c.THREAT].take(frame.rows, axis=0).argmax(axis=1)]
+    return top
 
 
 @function(SET, group="Threat")
