@@ -45,9 +45,8 @@ def overhead(name, seconds=20, longest=1.5):
             break
     assert plain.digest() == recorded.digest()
     tick_ms = 1000 * times[plain] / (timeline.end - plain.rate)
-    print(
-        f"{name:12} {tick_ms:6.2f} ms a tick; recording adds {times[recorded] / times[plain] - 1:+.1%}"
-    )
+    added = times[recorded] / times[plain] - 1
+    print(f"{name:12} {tick_ms:6.2f} ms a tick; recording adds {added:+.1%}")
 
 
 def seeking():

@@ -70,7 +70,11 @@ class Clip:
         sheet = Image.new("RGB", (some[0].width, some[0].height * len(some)))
         for number, frame in enumerate(some):
             sheet.paste(frame, (0, number * frame.height))
-        return sheet.quantize(255, Image.Quantize.MAXCOVERAGE)
+        # Median cut alone would spend it all on the floor, and coverage alone would tint the floor.
+        ways = Image.Quantize.MEDIANCUT, Image.Quantize.MAXCOVERAGE
+        palette = Image.new("P", (1, 1))
+        palette.putpalette([n for way in ways for n in sheet.quantize(127, way).getpalette() or ()])
+        return palette
 
 
 def check_clip_path(path: Path) -> None:
