@@ -149,6 +149,10 @@ class Player(QObject):
         return float(round(math.degrees(math.atan2(y, x)) / step) * step)
 
     def _steer(self) -> None:
+        """In a rewound run only a step takes over: Shift or the pointer would drop its future."""
+        timeline = self.playback.timeline
+        if timeline and timeline.replaying and not self._held & _WAYS.keys():
+            return
         if self.agent is not None:
             self._sent = self._controls()
             self.playback.apply(Drive(*self._sent))
