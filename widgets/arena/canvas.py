@@ -23,6 +23,7 @@ from ..map.worker import JobProcess
 from ..plain import tip
 from ..playback import Playback
 from .heat_menu import HeatMenu
+from .objects import describe_object
 from .painting import OVERLAYS, Action, paint_scenery
 from .stage import Stage
 
@@ -107,4 +108,4 @@ class ArenaCanvas(Surface):
         if found := self.door_at(point):
             how = "Click to open or close it; Shift-click locks it." * stage.running
             return f"{found[0].name or 'Door'}: {found[1]}. {how}".strip()
-        return ""
+        return describe_object(stage, point, self.lens)
