@@ -118,9 +118,3 @@ Play = (
     | Invite
 )
 Input = Edit | Play
-
-
-def carry_out(arena, play):  # type: ignore[no-untyped-def]
-    from .play import carry_out
-
-    carry_out(arena, play)

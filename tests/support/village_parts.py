@@ -51,5 +51,6 @@ def assert_claims_are_sound(simulation):
         )
         if standing in (GRANTED, QUEUED):
             assert number >= 0 and place < (use.capacity if standing == GRANTED else use.queue)
-            assert (key := (agents.world[row], agents.claim[row], standing, place)) not in places
+            key = agents.world[row], agents.claim[row], standing, place
+            assert key not in places
             places.add(key)

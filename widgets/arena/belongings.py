@@ -7,6 +7,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor
 
 from ...engine.arena.state import GRANTED, QUEUED, carried_field
+from ...engine.arrays import Floats
 from ...engine.brain.stats import highest, stat_of
 from ...engine.clock import NEVER
 from ...model.stats import Stat
@@ -16,17 +17,26 @@ from ..map.lens import DOTTED, NO_BRUSH, NO_PEN, draw_segments, pen, square
 from ..map.objects import colour_of, paint_objects, paint_token, size_of
 from ..theme import faded, theme
 from .live import LiveStage
+from .stage import Stage
 
 if TYPE_CHECKING:
     from .painting import Action
 
 MOST_AGENTS = 60  # With more than this in view, only the watched one has these overlays.
 _MOST_BARS, _MOST_CARRIED = 5, 4
+_LEAST_RADIUS = 3.5  # pixels
 
 
 def live(action: "Action") -> LiveStage:
     assert isinstance(action.stage, LiveStage)
     return action.stage
+
+
+def present_objects(stage: Stage) -> tuple[list[str], Floats]:
+    """Their types and positions."""
+    assert isinstance(stage, LiveStage)
+    objects, (_, rows) = stage.arena.state.objects, stage.arena.props.objects_for(np.array([0]))
+    return objects.type[rows].tolist(), objects.position[rows]
 
 
 def paint_running_objects(action: "Action") -> list[Entry]:
@@ -84,7 +94,7 @@ def paint_claims(action: "Action") -> list[Entry]:
             sweep = round(-5760 * (1 - left / whole))
             painter.drawArc(square(action.at(figure), size + 3), 1440, sweep)
         else:
-            draw_segments(painter, lens, ends, pen(faded(colour, 0.55), 1.2, DOTTED))
+            draw_segments(painter, lens, ends, pen(faded(colour, 0.8), 0, DOTTED))
     return [Entry("dots", theme.colours.muted, "Claim"), Entry("none", "", "① Place in a queue")]
 
 
@@ -99,6 +109,9 @@ def paint_stats(action: "Action") -> list[Entry]:
     stats = [(n, stat) for n, stat in enumerate(stage.project.stats) if stat.shown][:_MOST_BARS]
     if not stats:
         return []
+    if len(stats) > 2:  # From afar, several bars each would bury the agents.
+        roomy = stage.figures.radii * action.lens.zoom >= _LEAST_RADIUS
+        shown = [figure for figure in shown if roomy[figure] or figure == stage.watched]
     rows, shares = stage.rows[shown], []
     for _, stat in stats:
         span = np.maximum(highest(mind, stat, rows) - stat.low, 1e-12)
@@ -114,7 +127,7 @@ def paint_stats(action: "Action") -> list[Entry]:
         for line, (share, colour) in enumerate(zip(shares, colours, strict=True)):
             height = tall * share[at]
             painter.fillRect(QRectF(left + step * line, foot - height, step - 1, height), colour)
-    return [Entry("bar", stat_colour(stat, number), stat.name) for number, stat in stats]
+    return [Entry("bar", stat_colour(stat, number), stat.name) for number, stat in stats if shown]
 
 
 def paint_loads(action: "Action") -> None:

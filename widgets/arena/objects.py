@@ -2,8 +2,14 @@
 
 from typing import TYPE_CHECKING
 
+import numpy as np
+
+from ...model.base import Point
+from ...model.wording import label
 from ..map.legend import Entry
-from ..map.objects import paint_groups, paint_placed
+from ..map.lens import Lens
+from ..map.objects import paint_groups, paint_placed, size_of, type_of
+from .stage import Stage
 
 if TYPE_CHECKING:
     from .painting import Action
@@ -18,3 +24,19 @@ def paint_objects(action: "Action") -> list[Entry]:
     paint_placed(action.painter, action.lens, stage.project, stage.scenario.objects)
     paint_groups(action.labels, stage.project, stage.level, stage.scenario.groups)
     return []
+
+
+def describe_object(stage: Stage, point: Point, lens: Lens) -> str:
+    """The object at a point, and what it offers; "" if there is none."""
+    types = [one.type for one in stage.scenario.objects]
+    positions = np.reshape([one.position for one in stage.scenario.objects], (-1, 2))
+    if stage.running:
+        from .belongings import present_objects
+
+        types, positions = present_objects(stage)
+    if not types:
+        return ""
+    gaps = np.abs(positions - point).max(axis=1) * lens.zoom
+    kind = type_of(stage.project, types[int(gaps.argmin())])
+    uses = ", ".join(label(stage.project, use) for use in kind.uses)
+    return ": ".join(filter(None, (kind.name, uses))) if gaps.min() <= size_of(kind, lens) else ""

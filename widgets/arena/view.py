@@ -21,6 +21,7 @@ from ..theme import theme
 from .canvas import ArenaCanvas
 from .gunner import Gunner
 from .handling import Handling
+from .overlay_menu import overlay_menu
 from .player import LOUDNESSES, Player
 
 _NEXT_STATE = {"open": "closed", "closed": "open", "locked": "open"}
@@ -44,11 +45,7 @@ class ArenaView(QWidget):
         command(self, "Watch the next agent", partial(self._watch_next, 1), key="]")
         command(self, "Watch the previous agent", partial(self._watch_next, -1), key="[")
         self._offer_play()
-        self.menu = QMenu("Overlays", self)
-        self.menu.addMenu(canvas.heat)
-        self.menu.addActions(list(canvas.switches.values()))
-        self.menu.addSeparator()
-        canvas.overlays.offer(self.menu, "graph", "grown")
+        self.menu = overlay_menu(canvas, self)
         self.title = ElidedLabel("", "muted")
         bar = QFrame()
         bar.setProperty("role", "bar")

@@ -204,7 +204,8 @@ class MapCanvas(Surface):
         marks.paint_waypoints(painter, lens, waypoints)
         labels, scenario = Labels(painter, lens), self.scenario or _NO_SCENARIO
         paint_placed(painter, lens, project, scenario.objects)
-        for placed in [node for node in self.selected() if isinstance(node, Object)][:40]:
+        chosen_ids = set(self.document.selection)
+        for placed in [one for one in scenario.objects if {one.id, one.type} & chosen_ids][:40]:
             paint_use_points(painter, lens, project, placed)
         paint_groups(labels, project, level, scenario.groups)
         paint_figures(painter, lens, self.figures)

@@ -13,11 +13,17 @@ from mindyard.model.maps import Door, Floor, Map
 from mindyard.model.objects import UsePoint
 
 USER = brain(
-    state("Use", go("Done", on="success"), go("Failed", on="failure"), go("Away", on="stop"), work=does("use", patience=20)),
+    state(
+        "Use",
+        go("Done", on="success"),
+        go("Failed", on="failure"),
+        go("Away", on="stop"),
+        work=does("use", patience=20),
+    ),
     state("Done", go("Use", on="again"), work=does("move_to")),
     state("Failed", go("Use", on="again")),
     state("Away", go("Use", on="again")),
-)  # fmt: skip
+)
 
 
 def inn(count=2, level=None, seed=0, objects=None, **use):

@@ -58,7 +58,7 @@ def test_a_group_appears_where_it_is_told_to_and_never_in_a_wall(fields, holds):
     simulation = Simulation(made, seed=[0, 1])
     points = simulation.arena.agents.position.tolist()
     assert len(points) == 24 and all(
-        holds(x, y) and not (4 < min(x, y) and max(x, y) < 9) for x, y in points
+        holds(x, y) and not (min(x, y) > 4 and max(x, y) < 9) for x, y in points
     )
     assert (points[:12] != points[12:]) == ("tag" not in fields)
     assert simulation.digest(1) == Simulation(made, seed=1).digest()

@@ -85,7 +85,7 @@ def test_suspicion_rises_faster_near_lit_and_ahead_and_then_decays():
 
     simulation, plain = after_a_while(2)
     fainter = [after_a_while(8)[1], after_a_while(2, light=0.4)[1], after_a_while(0, 2)[1]]
-    assert 0 < min(fainter) and max(fainter) < 0.7 * plain
+    assert min(fainter) > 0 and max(fainter) < 0.7 * plain
     simulation.apply(MoveAgent(1, (-50, 0)))
     simulation.step(30)
     assert value(simulation, "suspicion") == pytest.approx(plain - 0.2, abs=0.05)

@@ -172,6 +172,12 @@ def test_each_overlay_draws_something_and_changes_nothing(lively, playback):
     assert clock == ("Day 1", "23:20") and name == "Rested" and 50 < float(reading) < 51
 
 
+def test_pointing_at_an_object_says_what_it_offers(arena, playback):
+    assert arena.canvas.describe((11.3, 9)) == "Bed: Sleep" and not arena.canvas.describe((12, 9))
+    playback.step()
+    assert arena.canvas.describe((11.3, 9)) == "Bed: Sleep"
+
+
 def test_a_noise_is_not_drawn_behind_the_wall_that_stops_it(lively):
     def floor(left, right):
         points = np.mgrid[left:right:0.25, 5:6.5:0.25].reshape(2, -1).T
