@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from functools import reduce
 from pathlib import Path
 from time import monotonic
@@ -27,6 +27,7 @@ from .output import say, warn
 SECONDS_BETWEEN_REPORTS = 3.0
 MOST_WORKERS = 1024
 INTERRUPTED = 130  # the exit status that shells give to Ctrl+C
+_STARTING = "The workers are starting. The first time, they compile the engine."
 
 Command = Callable[..., Any]
 SEEDS = click.IntRange(1, SEED_LIMIT)
@@ -101,17 +102,19 @@ def about(project: str) -> Iterator[None]:
 
 @contextmanager
 def running(workers: int | None, scheduler: str | None, batch: int | None) -> Iterator[Runner]:
-    pool, reported = _pool(workers, scheduler), monotonic()
+    pool, reported, said = _pool(workers, scheduler), monotonic(), ""
 
     def progress(share: float) -> None:
-        nonlocal reported
+        nonlocal reported, said
         if monotonic() - reported > SECONDS_BETWEEN_REPORTS:
-            reported = monotonic()
-            warn(f"{share:.0%} done")
+            reported, told = monotonic(), f"{share:.0%} done" if share else _STARTING
+            if told != said:
+                warn(said := told)
 
     runner = Runner(pool, progress, batch, Store())
     try:
-        yield runner
+        with _announcing_compilation(pool):
+            yield runner
     except KeyboardInterrupt:
         warn("Stopped. The same command goes on from the last batch that was finished.")
         raise click.exceptions.Exit(INTERRUPTED) from None
@@ -119,6 +122,14 @@ def running(workers: int | None, scheduler: str | None, batch: int | None) -> It
         pool.close()
     if runner.resumed:
         warn(f"Resumed: {counted(runner.resumed, 'run')} had been played before.")
+
+
+def _announcing_compilation(pool: Pool) -> AbstractContextManager[None]:
+    if not isinstance(pool, ThisProcess):
+        return nullcontext()
+    from .compile_watch import announcing_compilation  # numba
+
+    return announcing_compilation()
 
 
 def _pool(workers: int | None, scheduler: str | None) -> Pool:

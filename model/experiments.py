@@ -95,7 +95,7 @@ class Tuning(Study):
         default=0.0, description="What its mean should be."
     )
     rounds: int = Field(
-        default=6, ge=1, le=1000, description="Each round tries six or more sets of numbers."
+        default=4, ge=1, le=1000, description="Each round tries six or more sets of numbers."
     )
     seeds: Seeds = Field(default=30, title="Seeds a try", description="More is slower, and surer.")
     fresh_seeds: Seeds = Field(

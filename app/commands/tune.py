@@ -32,7 +32,7 @@ _VARY = "PATH=LOW:HIGH"
 @click.option("--checks", is_flag=True, help="Aim for all checks to pass.")
 @running.scenario_options
 @click.option("--swap-sides", is_flag=True, help="Also play each seed with the teams exchanged.")
-@click.option("--rounds", type=click.IntRange(1, 1000), metavar="N", help="By default 6.")
+@click.option("--rounds", type=click.IntRange(1, 1000), metavar="N", help="By default 4.")
 @click.option("--seeds", type=running.SEEDS, metavar="N", help="For each try. By default 30.")
 @click.option("--fresh-seeds", type=running.SEEDS, metavar="N", help="To confirm. By default 200.")
 @click.option("-o", "--output", type=running.Output(), help="Write the tuned project here.")

@@ -3,7 +3,6 @@
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple
 
 import numpy as np
 
@@ -17,6 +16,7 @@ from ..arrays import Floats
 from .arms import Arm, Measure, metric, play_arms
 from .checking import CheckResult, run_checks_on
 from .experimenting import measures_of, refuse_problems
+from .homing import Homing, Try
 from .runner import Runner
 from .statistics import Estimate
 
@@ -24,18 +24,9 @@ SEARCH_SEEDS = 1_000_000  # where they start, clear of those that experiments pl
 FRESH_SEEDS = 2_000_000_000_000  # beyond the longest search
 FIRST_STEP = 0.25  # of each range
 HOMING_PULL = 0.02  # Of numbers that do equally well, those nearest the present ones win.
-REFINEMENTS = 3
-REFINING_SEEDS = 4  # times those of a try
-NEIGHBOURHOOD = 0.25  # of each range; the tries within about this far shape the last steps
+REFINEMENTS = (3, 6, 8, 10)  # The last tries have this many times the seeds of the others.
 WIN_RATE_TOLERANCE = 0.05
 MEAN_TOLERANCE = 0.05  # of the target
-
-
-class Try(NamedTuple):
-    round: int
-    place: Floats  # each number as a share of its range
-    value: float  # the goal's figure; NaN if it had none
-    seeds: int
 
 
 @dataclass
@@ -109,6 +100,12 @@ def goal_of(project: Project, tuning: Tuning) -> tuple[Measure, float]:
     return rate, tuning.win_rate / 100
 
 
+def _with_error(estimate: Estimate) -> tuple[float, float]:
+    _, mean, low, high = estimate
+    reach = 0.0 if low is None or high is None else (high - low) / 2
+    return math.nan if mean is None else mean, reach / 2
+
+
 class _Search:
     def __init__(
         self, project: Project, tuning: Tuning, runner: Runner, tried: Callable[[Try], None]
@@ -130,9 +127,7 @@ class _Search:
         self.tries: list[Try] = []
         self._next_seed, self._played = SEARCH_SEEDS, 0
         each = 1 if self.by_checks else tuning.seeds
-        closing = (
-            2 if self.by_checks else REFINEMENTS * REFINING_SEEDS * each + 2 * tuning.fresh_seeds
-        )
+        closing = 2 if self.by_checks else sum(REFINEMENTS) * each + 2 * tuning.fresh_seeds
         self._work = tuning.rounds * self.optimiser.population_size * each + closing
 
     def run(self) -> Tuned:
@@ -179,11 +174,12 @@ class _Search:
         )
         if self.by_checks:
             results = self._check(projects, seeds.start)
-            values = [1 - float(np.mean([one.shortfall for one in found])) for found in results]
+            values = [(1 - float(np.mean([one.shortfall for one in r])), 0.0) for r in results]
         else:
-            means = (arm.estimate(self.measure).mean for arm in self._play(projects, seeds))
-            values = [math.nan if mean is None else mean for mean in means]
-        tries = [Try(number, *pair, count) for pair in zip(places, values, strict=True)]
+            values = [
+                _with_error(arm.estimate(self.measure)) for arm in self._play(projects, seeds)
+            ]
+        tries = [Try(number, at, v, count, e) for at, (v, e) in zip(places, values, strict=True)]
         for one in tries:
             self.tries.append(one)
             self.tried(one)
@@ -205,34 +201,11 @@ class _Search:
         return np.asarray(places[np.abs(places - places.mean(axis=0)).sum(axis=1).argmin()])
 
     def _refined(self) -> Floats:
-        """One try is too noisy to trust, so the last steps follow a plane through those nearby."""
-        late = sorted(self.tries, key=lambda one: (self._loss(one), -one.round))[:3]
-        place = np.median([one.place for one in late], axis=0)
-        seeds = REFINING_SEEDS * self.tuning.seeds
-        for number in range(REFINEMENTS):
-            self._try(self.tuning.rounds + number, [place], seeds)
-            place = self._towards_target(place, self.tries[-1 - number :])
-        return np.asarray(place)
-
-    def _towards_target(self, place: Floats, careful: list[Try]) -> Floats:
-        """The slope comes from all the tries nearby, and the height from the careful ones."""
-        tries = [one for one in self.tries if not math.isnan(one.value)]
-        if not (careful := [one for one in careful if not math.isnan(one.value)]):
-            return place
-        offsets = np.array([one.place for one in tries]) - place
-        nearness = np.exp(-(offsets**2).mean(axis=1) / NEIGHBOURHOOD**2)
-        weights = np.sqrt(nearness * [one.seeds for one in tries])
-        rows = np.column_stack([np.ones(len(tries)), offsets]) * weights[:, None]
-        slope = np.linalg.lstsq(rows, weights * [one.value for one in tries], rcond=1e-3)[0][1:]
-        heights = [one.value + slope @ (place - one.place) for one in careful]
-        gaps = np.array([np.abs(one.place - place).max() for one in careful])
-        miss = self.target - np.average(heights, weights=np.exp(-((gaps / 0.1) ** 2)))
-        slope[np.where(slope * miss > 0, place >= 1, place <= 0)] = 0  # at a bound already
-        if not slope.any():
-            return place
-        step = slope * miss / (slope @ slope)
-        step *= NEIGHBOURHOOD / max(np.abs(step).max(), NEIGHBOURHOOD)
-        return np.asarray(np.clip(place + step, 0, 1))
+        best = min(self.tries, key=lambda one: (self._loss(one), -one.round))
+        homing = Homing(best.place, self.tries, self.target, self.measure.is_rate)
+        for number, times in enumerate(REFINEMENTS, self.tuning.rounds):
+            homing.tell(*self._try(number, [homing.place], times * self.tuning.seeds))
+        return homing.place
 
     def _confirm(self, place: Floats) -> Tuned:
         values = self._values(place)

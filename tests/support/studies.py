@@ -14,7 +14,7 @@ def dice(**world):
     """Its metric Time is uniform from 0 to the parameter `longest`, which is 1 s."""
     mind = brain(
         state("Waiting", go("Done", after="random(0, longest)")),
-        state("Done", work=does("wander")),
+        state("Done"),
         parameters=[Parameter(id="longest", name="longest", value=1.0, unit="s")],
     )
     time = Metric(id="time", name="Time", value='in_state("Done")', over="first time")

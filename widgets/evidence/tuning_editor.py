@@ -7,7 +7,8 @@ import numpy as np
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
-from ...engine.evidence.tuning import Try, Tuned, run_tuning
+from ...engine.evidence.homing import Try
+from ...engine.evidence.tuning import Tuned, run_tuning
 from ...model.archetypes import body_of
 from ...model.considerations import in_game_units
 from ...model.errors import ProjectError
