@@ -87,16 +87,16 @@ class Ability(Named):
     damage: Damage = Field(default=0.0, description="What it takes from the vital stat.")
     threat: Damage = Field(default=0.0, description="Threat that it draws, besides its damage.")
     duration: Seconds = Field(
-        default=0.0, description="How long the next two, and effects per second, last."
+        default=0.0, description="How long its speed, damage taken and effects per second last."
     )
     speed: Factor = Field(default=1.0, description="Multiplies the top speed. 0 pins to the spot.")
     damage_taken: Factor = Field(default=1.0, description="Multiplies damage taken. 0 is a shield.")
-    effects: tuple[Effect, ...] = Field(default=(), description="On those whom it reaches.")
     cost_stat: Annotated[str, Ref("Stat")] = Field(
         default="", title="Paid from", description="A stat of the user's, such as mana."
     )
     cost: Damage = Field(default=0.0, description="How much of that stat each use takes.")
     colour: Colour = Field(default="", description="How it is drawn; unset, the user's colour.")
+    effects: tuple[Effect, ...] = Field(default=(), description="On those whom it reaches.")
 
 
 class Team(Named):
