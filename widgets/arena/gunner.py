@@ -12,6 +12,9 @@ if TYPE_CHECKING:
     from ...engine.arena.combat.player import Deed
     from .view import ArenaView
 
+# These overlays tell what the brain would do, and are off while a player fights in its place.
+DISTRACTIONS = frozenset({"scores", "targets", "candidates", "memory", "beliefs", "peripheral"})
+
 _KEY, _EVENT = Qt.Key, QEvent.Type
 _DEEDS: dict[int, "Deed"] = {_KEY.Key_Q: "reload", _KEY.Key_Z: "next weapon"}
 _PRESSES = _EVENT.MouseButtonPress, _EVENT.MouseButtonDblClick
