@@ -4,7 +4,7 @@ import numpy as np
 
 from .arena import population
 from .arena.arena import Arena
-from .arena.combat.player import fight
+from .arena.combat.player import Fight, fight
 from .arena.doors import set_door
 from .arena.find_paths import replan
 from .arena.groups.membership import invite
@@ -19,7 +19,6 @@ from .brain.inspection import BrainView
 from .brain.values import FAR, NOBODY
 from .inputs import (
     Drive,
-    Fight,
     Interact,
     Invite,
     MakeNoise,

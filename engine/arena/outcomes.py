@@ -40,7 +40,7 @@ def end_runs(arena: Arena) -> None:
             begun = _worlds_with(arena, np.flatnonzero(asked))
             _finish(arena, begun & ~_worlds_with(arena, rows[~holds]), ending.id)
     if limit := arena.scenario.score_limit:
-        _finish(arena, (scores(arena)[1] >= limit).any(axis=1), arena.scenario.id)
+        _finish(arena, np.asarray((scores(arena)[1] >= limit).any(axis=1)), arena.scenario.id)
     if _is_out_of_time(arena):
         _finish(arena, np.ones(arena.worlds.size, np.bool_), "")
 

@@ -3,7 +3,7 @@
 from functools import partial
 
 from PySide6.QtCore import QPoint, QPointF, Qt
-from PySide6.QtGui import QShowEvent
+from PySide6.QtGui import QKeySequence, QShowEvent
 from PySide6.QtWidgets import QFrame, QMenu, QPushButton, QWidget
 
 from ...engine.inputs import SetDoor
@@ -92,7 +92,9 @@ class ArenaView(QWidget):
         self._noise = command(
             self, "Make a noise at the pointer", lambda: player.make_noise(player.pointer), key="N"
         )
-        self._remove = command(self, "Remove from this run", self._remove_watched, key="X")
+        self._remove = command(self, "Remove from this run", self._remove_watched, key="Shift+Del")
+        for action, key in ((use, "E"), (self._noise, "N")):  # They work while sneaking too.
+            action.setShortcuts([QKeySequence(key), QKeySequence(f"Shift+{key}")])
         about = "Add what you have done in this run to the scenario, to be done in every run."
         self.keep = command(self, "Keep as a recording", player.keep, "record-rec", "R", about)
         keep = QPushButton(self.keep.icon(), "Keep")

@@ -6,7 +6,7 @@ from functools import lru_cache
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, QPixmap
+from PySide6.QtGui import QColor, QPainter, QPixmap, qGray
 
 from ...engine.arrays import Floats
 from ...model.archetypes import Body
@@ -66,7 +66,9 @@ def type_of(project: Project, type_id: str) -> ObjectType:
 
 def colour_of(project: Project, kind: ObjectType) -> str:
     numbers = (n for n, other in enumerate(project.object_types) if other.id == kind.id)
-    return kind.colour or theme.colours.nth(next(numbers, 4) + 3)
+    colour = kind.colour or theme.colours.nth(next(numbers, 4) + 3)
+    too_pale = not theme.colours.dark and qGray(QColor(colour).rgb()) > 165  # for a white floor
+    return QColor(colour).darker(155).name() if too_pale else colour
 
 
 def size_of(kind: ObjectType, lens: Lens) -> float:

@@ -141,7 +141,8 @@ def wait_for(frame: Frame, things: Ints) -> Floats:
 def stock(frame: Frame, things: Ints) -> Floats:
     """How many items have been delivered to an object."""
     arena = arena_of(frame)
-    return np.append(arena.state.objects.stock, 0.0)[arena.props.rows_of(_worlds(frame), things)]
+    rows = arena.props.rows_of(_worlds(frame), things)
+    return np.asarray(np.append(arena.state.objects.stock, 0.0)[rows])
 
 
 @function(NUMBER, _TYPE, group="Objects")
@@ -153,7 +154,7 @@ def carrying(frame: Frame, names: Column) -> Floats:
         counts += arena.agents[carried_field(kind.id)][frame.rows] * (
             (names == kind.name) & (names != "")
         )
-    return counts.astype(np.float64)
+    return np.asarray(counts, np.float64)
 
 
 @function(YES_NO, group="Objects")

@@ -116,7 +116,7 @@ def test_agents_are_dragged_spawned_and_removed_and_the_project_stays(
     choose(submenu(arena.context_menu((17, 6)), "Make a noise here"), "Quiet (5 m)")
     playback.step(2)
     assert [states(playback.simulation, one) for one in (0, 3)] == ["Calm", "Roused"]
-    gestures.key("X")
+    gestures.key("Shift+Del")
     playback.step()
     assert playback.simulation.row_of(0) is None and not document.modified
 
@@ -131,10 +131,11 @@ def test_a_kept_run_replays_and_keeping_again_replaces_it(possessed, document, p
     playback.step(30)
     gestures.key("R")
     gestures.move(possessed.canvas, (8, 8))
-    gestures.key("N", "R")
+    gestures.key("Shift+N", "R")
     playback.step(30)
     first, second = document.scenario.recordings
-    assert (first.enabled, len(second.cues)) == (False, len(first.cues) + 1)
+    assert not first.enabled and second.cues[: len(first.cues)] == first.cues
+    assert [cue[1] for cue in second.cues if cue[1] != "drive"] == ["possess", "walk to", "noise"]
     tick, digest = playback.simulation.tick, playback.simulation.digest()
     playback.reset()
     playback.step(tick)
@@ -143,7 +144,7 @@ def test_a_kept_run_replays_and_keeping_again_replaces_it(possessed, document, p
 
 def test_with_nothing_played_there_is_nothing_to_keep(arena, document, playback, gestures):
     playback.step(5)
-    gestures.key("R", "P", "E", "X")
+    gestures.key("R", "P", "E", "Shift+Del")
     assert not document.modified and not playback.simulation.inputs
 
 
