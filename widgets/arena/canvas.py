@@ -36,6 +36,7 @@ class ArenaCanvas(Surface):
         self.document, self.playback = document, playback
         self._stage: Stage | None = None
         # They paint on the floor, and return their legend.
+        self.set_aside: frozenset[str] = frozenset()  # overlays that are off for the moment
         self.extra_layers: list[Callable[[QPainter, Lens, Stage], list[Entry]]] = []
         self.switches = {name: switch(self, text, on) for name, (text, on) in OVERLAYS.items()}
         self.switches["heat"].setVisible(False)  # Its menu has a None.
@@ -77,7 +78,7 @@ class ArenaCanvas(Surface):
     def paint(self, painter: QPainter, lens: Lens) -> None:
         stage = self.stage
         shown = {name for name, action in self.switches.items() if action.isChecked()}
-        shown = self.heat.among(shown)
+        shown = self.heat.among(shown - self.set_aside)
 
         def scenery(onto: QPainter) -> None:
             paint_scenery(onto, lens, stage, shown)
