@@ -43,6 +43,9 @@ def find(project: Project, catalogue: Catalogue) -> Iterator[Problem]:
         yield from _method(map)
         yield from _spawns(map, agents)
         yield from _places(project, map, by_size)
+        for group in (g for each in project.scenarios if each.map == map.id for g in each.groups):
+            radius = size_class(body_of(project.archetypes, group.archetype).radius)
+            by_size[radius].append(Agent(archetype=group.archetype))
         for radius, alike in by_size.items():
             yield from _gaps(project, map, radius, alike)
 
