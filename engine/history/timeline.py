@@ -63,6 +63,11 @@ class Timeline(Recorder):
         return self.simulation.tick < self.end
 
     @property
+    def replaying(self) -> bool:
+        """Whether play now would drop something that is recorded."""
+        return self.in_the_past or len(self.simulation.inputs) < len(self.inputs)
+
+    @property
     def edits_ahead(self) -> bool:
         """Whether the project is to be edited later in the recording."""
         return any(isinstance(one, Edit) for _, one in self.inputs[len(self.simulation.inputs) :])

@@ -6,11 +6,12 @@ from ...model.charts import State
 from ...model.project import Project
 from ...model.tree import enclosing
 from ...model.wording import in_words, label, name_of
-from ..brain.values import NOBODY
+from ..brain.values import FIRST_SPOT, NOBODY
 from ..inputs import Edit, Input, SendEvent, SetDoor
 from ..journal import Entry
 
 if TYPE_CHECKING:
+    from ..arena.arena import Arena
     from ..simulation import Simulation
     from .chronicle import Doing
     from .futures import Difference
@@ -44,8 +45,14 @@ def input_words(project: Project, change: Input) -> str:
 
 
 def doing_words(simulation: "Simulation", doing: "Doing") -> str:
-    aimed = doing.nodes and doing.target != NOBODY
-    return f"{doing.text} ({simulation.arena.describe(doing.target)})" if aimed else doing.text
+    return aimed_words(simulation.arena, doing.text, doing.target if doing.nodes else NOBODY)
+
+
+def aimed_words(arena: "Arena", choice: str, target: int) -> str:
+    if target == NOBODY:
+        return choice
+    whom = arena.describe(target)
+    return f"{choice} at {whom}" if target >= FIRST_SPOT else f"{choice} ({whom})"
 
 
 def difference_words(simulation: "Simulation", difference: "Difference") -> str:

@@ -11,13 +11,15 @@ from ..arrays import Ints
 from ..brain.actions import in_words
 from ..brain.decider import Branch, Decider, Verdict
 from ..brain.interpreter import Departure, Interpreter
+from ..brain.rules import RuleList
 from ..brain.structure import Arrow, Place
 from ..brain.values import FAR, NOBODY
 from ..brain.witness import Witness
 from ..brain.workers import RUNNING, Job, Worker
 from ..history.timeline import Timeline
+from ..history.wording import aimed_words
 from .conditions import examine
-from .inquiry import Inquiry, title
+from .inquiry import Inquiry, absence, title
 from .reasons import Reason, figure, seconds
 from .thinks import why_chosen
 
@@ -25,8 +27,8 @@ from .thinks import why_chosen
 def why(timeline: Timeline, agent: int) -> list[Reason]:
     """For the agent with this id, at the timeline's present tick."""
     view = timeline.simulation.brain_of(agent)
-    if view is None:
-        return [Reason("At this moment it has no brain, or is not in the arena.")]
+    if (gone := absence(timeline, agent)) or view is None:
+        return gone
     inquiry = Inquiry(timeline, view)
     found = [Reason("Its chart has stopped.", tone="blocks")] if view.halted else []
     found += _states(inquiry)
@@ -109,11 +111,13 @@ def _choice(inquiry: Inquiry, decider: Decider) -> Reason:
         parts = [] if latest is None else think(latest)
         return Reason(f"Nothing is chosen in {where}", decider.node.id, parts=parts, tick=latest)
     tick = inquiry.tick_of(inquiry.memory[decider.chosen_at][row])
-    whom = f" ({inquiry.simulation.arena.describe(chosen[1])})" if chosen[1] != NOBODY else ""
-    text = f"Chose {name_of(inquiry.project, chosen[0])}{whom}"
+    name = name_of(inquiry.project, chosen[0])
+    text = f"Chose {aimed_words(inquiry.simulation.arena, name, chosen[1])}"
     reason = Reason(text, chosen[0], parts=think(tick), tick=tick)
     if latest is not None and latest > tick:
-        reason.parts.append(Reason("Kept at its last think", parts=think(latest), tick=latest))
+        # The rules above the one that holds are false as they were; scores move all the time.
+        parts = think(latest)[: 1 if isinstance(decider, RuleList) else None]
+        reason.parts.append(Reason("Kept at its last think", parts=parts, tick=latest))
     return reason
 
 

@@ -11,7 +11,7 @@ from ..brain.evaluation import Expression
 from ..brain.guards import Guard
 from ..clock import microseconds
 from .eyes import why_unseen
-from .reasons import Reason, seconds
+from .reasons import Reason, figure, seconds
 from .remedies import remedy_by, smallest
 from .terms import Term, inputs_of, phrase, thresholds_of
 
@@ -37,13 +37,21 @@ def _clause(term: Term) -> Reason:
     reason.tone = "holds" if term.value else "blocks"
     if isinstance(tree, Operation) and tree.operator in ("and", "or"):
         reason.parts = [_clause(term.part(part)) for part in _joined_by(tree.operator, tree)]
-    elif values := [f"{phrase(one)} is {term.part(one).words()}" for one in _shown(tree)]:
-        reason.text += f": {', '.join(values)}"
+    elif shown := [term.part(one) for one in _shown(tree)]:
+        numbers = {one.value for one in shown if one.tree.type == Type.NUMBER}
+        digits = _digits_to_tell_apart(numbers | set(_numbers_in(tree)))
+        reason.text += ": " + ", ".join(f"{one.text} is {one.words(None, digits)}" for one in shown)
     arena = term.whole.mind.host
     if isinstance(tree, Call) and tree.function.name == "sees" and not term.value:
         assert isinstance(arena, Arena)
         reason.parts = why_unseen(arena, term.row, int(term.part(tree.parts[0]).column[0]))
     return reason
+
+
+def _digits_to_tell_apart(numbers: set[float]) -> int:
+    """Or it would say that 1 is less than 1."""
+    enough = (n for n in (3, 5, 8) if len({figure(one, n) for one in numbers}) == len(numbers))
+    return next(enough, 17)
 
 
 def _shown(tree: Typed) -> list[Typed]:

@@ -1,6 +1,7 @@
 """One agent at one moment of a recording, and the means to watch its past ticks again."""
 
 from collections.abc import Callable
+from itertools import islice
 
 from ...model.wording import label, trigger_of
 from ..arena.arena import Arena
@@ -14,6 +15,18 @@ from ..history.timeline import Timeline
 from .reasons import Reason
 
 Account = Callable[[Arena, Decider, Verdict, int], list[Reason]]  # the last is a position
+
+
+def absence(timeline: Timeline, agent: int) -> list[Reason]:
+    """Why there is nothing to explain, if there is not."""
+    simulation = timeline.simulation
+    if (row := simulation.row_of(agent)) is None:
+        return [Reason("It is not in the arena at this moment.")]
+    if simulation.arena.agents.dead[row]:
+        marks = timeline.chronicle.marks[row].back_from(simulation.tick)
+        deaths = (Reason(mark.text, tick=tick) for tick, mark in marks if mark.kind == "death")
+        return [Reason("It is dead", parts=list(islice(deaths, 1)))]
+    return [] if simulation.brain_of(agent) else [Reason("It has no brain.")]
 
 
 def title(arrow: Arrow) -> str:

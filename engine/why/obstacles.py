@@ -15,7 +15,7 @@ from ..brain.witness import Witness
 from ..brain.workers import RUNNING
 from ..history.timeline import Timeline
 from .conditions import examine, remedies
-from .inquiry import Inquiry, title
+from .inquiry import Inquiry, absence, title
 from .reasons import Reason, seconds
 from .thinks import why_not_chosen
 
@@ -26,8 +26,8 @@ _NEVER = 10**9  # steps
 def why_not(timeline: Timeline, agent: int, node_id: str) -> list[Reason]:
     """For the agent with this id, at the timeline's present tick."""
     view = timeline.simulation.brain_of(agent)
-    if view is None:
-        return [Reason("At this moment it has no brain, or is not in the arena.")]
+    if (gone := absence(timeline, agent)) or view is None:
+        return gone
     if view.halted:
         return [Reason("Its chart has stopped.", tone="blocks")]
     search, program = _Search(timeline, view), view.interpreter.program

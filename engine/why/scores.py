@@ -14,6 +14,7 @@ from ..brain.utility.decider import UtilityDecider
 from ..brain.utility.explanation import Line
 from ..brain.utility.inputs import Asking, Input
 from ..brain.values import NOBODY
+from ..history.wording import aimed_words
 from ..table import key_of
 from .conditions import MOST_TRIED, NO_REMEDY, clauses
 from .reasons import Reason, Tone, figure, seconds
@@ -37,7 +38,7 @@ class Scores:
         for line in self.lines:
             best.setdefault(line.option, line)
         rivals = [line for line in best.values() if line is not self.winner][:MOST_RIVALS]
-        found = [Reason(self._summary(line), line.option) for line in rivals]
+        found = [Reason(self._summary(line) + self._handicap(line), line.option) for line in rivals]
         if self.winner is None:
             return [Reason("No option scores above 0.", tone="blocks"), *found]
         own = Reason(self._summary(self.winner), self.winner.option, "holds")
@@ -61,9 +62,19 @@ class Scores:
         return [found, *beaten, *(self._remedies(line, f"{name} would win") or [NO_REMEDY])]
 
     def _title(self, line: Line) -> str:
-        aimed = line.target != NOBODY and self._asking[line.option].targets
-        whom = f" ({self.arena.describe(line.target)})" if aimed else ""
-        return name_of(self.arena.project, line.option) + whom
+        target = line.target if self._asking[line.option].targets else NOBODY
+        return aimed_words(self.arena, name_of(self.arena.project, line.option), target)
+
+    def _handicap(self, line: Line) -> str:
+        """What kept a better score from winning."""
+        if self.winner is None or line.score <= self.winner.score or line.chance:
+            return ""
+        own, rival = (self._asking[one.option].option for one in (line, self.winner))
+        if own.fallback and not rival.fallback:
+            return ", but is a fallback"
+        if own.rank < rival.rank:
+            return ", but has a lower rank"
+        return ", but a commitment holds" if self.winner.committed else ""
 
     def _summary(self, line: Line) -> str:
         vetoes = (one.consideration for one in line.factors if one.factor == 0)

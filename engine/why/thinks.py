@@ -51,7 +51,8 @@ def _why_rule(arena: Arena, decider: RuleList, row: int) -> list[Reason]:
             fired = Reason(f"{name}: {how}", rule.id, "holds", examine(guard, row)[1])
             return [fired, *found]
         if not think.holds[rule.id] and not rule.default:
-            found.append(Reason(f"{name} does not hold", rule.id, parts=examine(guard, row)[1]))
+            false = [part for part in examine(guard, row)[1] if part.tone == "blocks"]
+            found.append(Reason(f"{name} does not hold", rule.id, parts=false))
     return [Reason("No rule holds.", tone="blocks"), *found]
 
 

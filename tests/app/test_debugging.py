@@ -4,10 +4,11 @@ import pytest
 from building import agent, brain, does, go, project, state
 from PIL import Image
 from PySide6.QtCore import QPoint, QPointF, Qt
+from PySide6.QtTest import QTest
 
 from mindyard import Simulation
 from mindyard.app.window import Window
-from mindyard.engine.inputs import MakeNoise
+from mindyard.engine.inputs import MakeNoise, Possess
 from mindyard.engine.phases import PHASES
 from mindyard.model.errors import ProjectError
 from mindyard.model.work import Option, Utility
@@ -133,6 +134,18 @@ def test_rewinding_past_an_edit_shows_the_old_project_until_the_future_changes(w
     playback.apply(MakeNoise((0, 0)))
     assert playback.simulation.project is window.document.project
     assert playback.timeline.end == 20 and not panel.edit_here.isVisible()
+
+
+def test_only_a_step_takes_over_from_recorded_play(window, gestures):
+    playback, canvas = window.playback, window.workspace.arena.canvas
+    playback.step()
+    playback.apply(Possess(0))
+    playback.step(40)
+    playback.seek(20)
+    QTest.keyClick(canvas, Qt.Key.Key_Shift)
+    assert playback.timeline.end == 41
+    gestures.key("D", on=canvas)
+    assert playback.timeline.end == 20
 
 
 def test_scrubbing_keys_lanes_and_plots(window, gestures, qtbot):

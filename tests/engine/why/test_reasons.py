@@ -87,6 +87,7 @@ def test_why_shows_the_draw_that_the_guard_made():
         ({"on": "success"}, "Wait: 9 is still running"),
         ({"when": "time > 0.2", "held_for": "3"}, "true for 0.1 s of the 3 s"),
         ({"when": "time < 5 and time > 4"}, "time > 4 is false: time is 0.333 s"),
+        ({"when": "time > 0.3334"}, "time is 0.33333 s"),
         ({"when": "nonsense"}, "has an error"),
     ],
 )
@@ -202,6 +203,10 @@ def test_why_not_an_option_names_the_obstacle(setup, words, by_weight):
     timeline = fight_or_flee(**setup)
     assert words in told(timeline, "Flee")
     assert ("weight" in remedies(timeline, "Flee")) == by_weight
+
+
+def test_why_says_what_held_back_a_better_score():
+    assert "Fight scores 0.9, but has a lower rank" in told(fight_or_flee(90, flee={"rank": 1}))
 
 
 def test_a_supposed_distance_is_what_it_takes():
