@@ -20,6 +20,8 @@ from ..map.lens import Lens
 from ..map.sight import MOST_CONES
 from .stage import Memory, Score, Stage
 
+_FEW_CONES = 6  # With more, and enough to cover the map twice, only the watched agent's is drawn.
+
 
 class LiveStage(Stage):
     running = True
@@ -48,7 +50,12 @@ class LiveStage(Stage):
         reaches = agents.sight_range[self.rows]
         shown = lens.shows(figures.positions, reaches * lens.zoom) & (reaches * lens.zoom > 6)
         rows: list[int] = np.flatnonzero(shown).tolist()
-        for row in rows if len(rows) <= MOST_CONES else [r for r in rows if r == self.watched]:
+        areas = agents.half_angle[self.rows[rows]] * reaches[rows] ** 2
+        left, top, right, bottom = self.extent()
+        is_a_wash = len(rows) > _FEW_CONES and areas.sum() > 2 * (right - left) * (bottom - top)
+        if len(rows) > MOST_CONES or is_a_wash:
+            rows = [row for row in rows if row == self.watched]
+        for row in rows:
             (x, y), half_angle = figures.positions[row], agents.half_angle[self.rows[row]]
             outline = self.arena.navigator.view(
                 (x, y), figures.facings[row], half_angle, reaches[row], shut_row=self.arena.shut[0]
