@@ -5,8 +5,7 @@ from typing import Any, NamedTuple
 
 from ..arrays import Bools, Column, Floats, Ints
 from ..crowd.bodies import IDLE, PASSES_THROUGH, STANDS_FIRM
-from ..crowd.compiled import entry
-from ..navigation.compiled import inner
+from ..crowd.compiled import entry, inline
 from .state import READY
 
 _SLOWEST_CORNER = 0.25  # of the pace
@@ -56,20 +55,20 @@ class Gait(NamedTuple):
     held: Floats
 
 
-@inner
+@inline
 def _turn(facing: float, wanted: float) -> float:
     turn = wanted - facing
     return turn if abs(turn) < math.pi else (turn + math.pi) % (2 * math.pi) - math.pi
 
 
-@inner
+@inline
 def _stoppable(distance: float, final: float, acceleration: float, dt: float) -> float:
     """The speed from which `final` can be reached within the distance, a tick at a time."""
     lag = _BRAKING * acceleration * dt / 2
     return math.sqrt(lag * lag + final * final + 2 * _BRAKING * acceleration * distance) - lag
 
 
-@inner
+@inline
 def _speed(a: Gait, me: int, x: float, y: float, gap: float, dt: float) -> float:
     """How fast to head for a corner that lies in the direction (x, y)."""
     speed = min(a.pace[me], gap / dt)
@@ -84,7 +83,7 @@ def _speed(a: Gait, me: int, x: float, y: float, gap: float, dt: float) -> float
     return float(speed)
 
 
-@inner
+@inline
 def _wish(a: Gait, me: int, dt: float) -> tuple[float, float, float, float]:
     """Turn the agent. Gives the direction of its corner, its speed that way, and the distance."""
     x, y = a.corner[me, 0] - a.position[me, 0], a.corner[me, 1] - a.position[me, 1]
@@ -96,14 +95,12 @@ def _wish(a: Gait, me: int, dt: float) -> tuple[float, float, float, float]:
     turn = _turn(a.facing[me], a.aim[me] if a.aiming[me] else heading)
     if turn != 0:
         a.facing[me] = _turn(0.0, a.facing[me] + min(max(turn, -most), most))
-    if (
-        abs(turn) > most and not a.aiming[me]
-    ):  # It walks the way that it faces, so it slows to turn.
+    if abs(turn) > most and not a.aiming[me]:  # It walks the way it faces, so it slows to turn.
         speed *= max(math.cos(abs(turn) - most), 0.0)
     return x, y, speed, gap
 
 
-@inner
+@inline
 def _veer(a: Gait, me: int) -> float:
     """How far to the right of its way a hindered agent tries, in radians."""
     x, y = a.corner[me, 0] - a.position[me, 0], a.corner[me, 1] - a.position[me, 1]
@@ -113,7 +110,7 @@ def _veer(a: Gait, me: int) -> float:
     return float(veer * (1 - 2 * (int(a.held[me] / _OTHER_SIDE) % 2)))
 
 
-@inner
+@inline
 def _prefer(a: Gait, me: int, body: Any, dt: float) -> None:
     """The wish, or else making way, as far as a tick's acceleration allows."""
     x, y, top = a.wish[me, 0], a.wish[me, 1], a.top_speed[me]
@@ -134,6 +131,25 @@ def _prefer(a: Gait, me: int, body: Any, dt: float) -> None:
     body.speed = max(usual, math.sqrt(body.want_x * body.want_x + body.want_y * body.want_y))
 
 
+@inline
+def _describe(a: Gait, me: int, body: Any, speed: float, gap: float, dt: float) -> None:
+    under_way = a.going[me] and a.plan[me] == READY and a.pace[me] > 0
+    body.idle = speed < 1e-6 and (a.resting[me] or a.hemmed[me] or not under_way)
+    holds_ground = a.planted[me] or a.possessed[me] or a.top_speed[me] == 0
+    body.firm = holds_ground or a.manner[me] == STANDS_FIRM
+    body.left = IDLE if body.idle else max(gap + a.beyond[me] - a.within[me], 0.0)
+    body.radius, body.held = a.radius[me], a.held[me]
+    body.goal_x, body.goal_y = a.goal[me, 0], a.goal[me, 1]
+    body.resting, body.pressed = a.resting[me], a.pressed[me] > 0 and a.going[me]
+    others, walls = a.foresight[me], _WALL_FORESIGHT
+    if a.possessed[me]:
+        others = walls = 0.0
+    elif speed > 0:  # It foresees no farther than it means to go.
+        others = min(others, body.left / a.pace[me])
+        walls = min(walls, min(gap, body.left) / a.pace[me])
+    body.foresight, body.wall_foresight = max(others, dt), max(walls, dt)
+
+
 @entry
 def steer_rows(
     live: Bools, dt: float, a: Gait, widest: Floats, bodies: Column, solid: Bools
@@ -142,35 +158,13 @@ def steer_rows(
     farthest = 0.0
     for me in range(len(live)):
         solid[me] = live[me] and not a.bodiless[me] and a.manner[me] != PASSES_THROUGH
-        if not live[me]:
-            continue
-        body = bodies[me]
-        x, y, speed, gap = _wish(a, me, dt)
-        a.wish[me, 0], a.wish[me, 1], body.way_x, body.way_y = x * speed, y * speed, x, y
-        body.idle = speed < 1e-6 and not (
-            a.going[me]
-            and a.plan[me] == READY
-            and not a.resting[me]
-            and a.pace[me] > 0
-            and not a.hemmed[me]
-        )
-        body.firm = a.manner[me] == STANDS_FIRM or a.planted[me] or a.top_speed[me] == 0
-        body.firm |= a.possessed[me] and body.idle
-        body.left = IDLE if body.idle else max(gap + a.beyond[me] - a.within[me], 0.0)
-        body.foresight, body.wall_foresight = a.foresight[me], _WALL_FORESIGHT
-        if speed > 0:  # It foresees no farther than it means to go.
-            body.foresight = min(body.foresight, body.left / a.pace[me])
-            body.wall_foresight = min(_WALL_FORESIGHT, min(gap, body.left) / a.pace[me])
-        if a.possessed[me]:
-            body.foresight = body.wall_foresight = dt
-        body.foresight, body.wall_foresight = max(body.foresight, dt), max(body.wall_foresight, dt)
-        body.radius, body.held = a.radius[me], a.held[me]
-        body.goal_x, body.goal_y = a.goal[me, 0], a.goal[me, 1]
-        body.resting, body.pressed = a.resting[me], a.pressed[me] > 0 and a.going[me]
-        body.reach = 2 * a.top_speed[me] * max(a.foresight[me], 1.0) + 1.5 * (
-            body.radius + widest[a.world[me]]
-        )
-        farthest = max(farthest, body.reach)
-        _prefer(a, me, body, dt)
-        a.planted[me] = False
+        if live[me]:
+            body = bodies[me]
+            x, y, speed, gap = _wish(a, me, dt)
+            a.wish[me, 0], a.wish[me, 1], body.way_x, body.way_y = x * speed, y * speed, x, y
+            _describe(a, me, body, speed, gap, dt)
+            _prefer(a, me, body, dt)
+            closing = 2 * max(a.top_speed[me], body.speed) * max(a.foresight[me], 1.0)
+            body.reach = closing + 1.5 * (body.radius + widest[a.world[me]])
+            farthest, a.planted[me] = max(farthest, body.reach), False
     return farthest

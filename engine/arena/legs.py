@@ -7,8 +7,7 @@ import numpy as np
 
 from ..arrays import Bools, Floats, Ints
 from ..brain.values import FAR
-from ..crowd.compiled import entry
-from ..navigation.compiled import inner
+from ..crowd.compiled import entry, inline
 from ..navigation.lines import is_clear
 from ..navigation.mesh import Mesh
 from .arena import Arena
@@ -45,7 +44,7 @@ class Legs(NamedTuple):
     slowed: Floats
 
 
-@inner
+@inline
 def _distance(a: Floats, i: int, b: Floats, j: int) -> float:
     x, y = a[i, 0] - b[j, 0], a[i, 1] - b[j, 1]
     return math.sqrt(x * x + y * y)

@@ -6,8 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..arrays import Bools, Column, Floats, Ints
-from ..crowd.compiled import entry
-from ..navigation.compiled import inner
+from ..crowd.compiled import entry, inline
 
 SEEN, LOST = 0, 1
 
@@ -62,7 +61,7 @@ def update_minds(
     return changes[: _update(lookers, pairs, strengths, now, rows_by_id, minds, desk)]
 
 
-@inner
+@inline
 def _sort(keys: Floats, order: Ints, count: int) -> None:
     """Shell's sort, which needs no memory. `order` moves with the keys, and breaks their ties."""
     gap = 1
@@ -80,7 +79,7 @@ def _sort(keys: Floats, order: Ints, count: int) -> None:
         gap //= 3
 
 
-@inner
+@inline
 def _merge(
     me: int, a: Minds, pairs: Ints, strengths: Floats, seen: int, now: int, rows: Ints, desk: Desk
 ) -> tuple[int, int]:
@@ -107,7 +106,7 @@ def _merge(
         count, kept = count + 1, kept + it.kept
 
 
-@inner
+@inline
 def _drop_the_least(me: int, a: Minds, count: int, now: int, rows: Ints, desk: Desk) -> None:
     thoughts, costs, order, _ = desk
     places, kept = a.known.shape[1], 0

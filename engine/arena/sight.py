@@ -4,9 +4,8 @@ import math
 from typing import NamedTuple
 
 from ..arrays import Bools, Floats, Ints
-from ..crowd.compiled import entry
+from ..crowd.compiled import entry, inline
 from ..crowd.grid import Grid, gather
-from ..navigation.compiled import inner
 from ..navigation.lines import reach
 from ..navigation.locate import find_seats
 from ..navigation.mesh import Mesh
@@ -42,12 +41,12 @@ class Desk(NamedTuple):
     strengths: Floats  # how plainly, from 0 to 1
 
 
-@inner
+@inline
 def _least_cosine(half_angle: float) -> float:
     return math.cos(half_angle) if half_angle < math.pi else -2.0
 
 
-@inner
+@inline
 def _had_in_view(a: Eyes, me: int, other: int) -> bool:
     found = False
     for place in range(a.known.shape[1]):
@@ -55,7 +54,7 @@ def _had_in_view(a: Eyes, me: int, other: int) -> bool:
     return found
 
 
-@inner
+@inline
 def _look(
     me: int, a: Eyes, light: Floats, grid: Grid, mesh: Mesh, shut: Bools, desk: Desk, count: int
 ) -> int:

@@ -4,9 +4,8 @@ import math
 from typing import Any, NamedTuple
 
 from ..arrays import Bools, Column, Floats, Ints
-from ..crowd.compiled import entry
-from ..navigation.compiled import inner
-from ..navigation.lines import _slide
+from ..crowd.compiled import entry, inline
+from ..navigation.lines import _slide as slide_one
 from ..navigation.mesh import Mesh
 
 _HEADWAY = 0.25  # Less than this share of the wished speed is none.
@@ -32,9 +31,9 @@ class Stride(NamedTuple):
     stuck: Bools
 
 
-@inner
+@inline
 def _note_headway(a: Stride, me: int, body: Any, deflected: bool, dt: float) -> bool:
-    """Says whether its patience has run out. Steps back count, so shuffling is no headway."""
+    """Says whether its patience has run out."""
     x, y = a.wish[me, 0], a.wish[me, 1]
     wished, lost = x * x + y * y, 0.0
     if body.idle:
@@ -50,23 +49,21 @@ def _note_headway(a: Stride, me: int, body: Any, deflected: bool, dt: float) -> 
     if lost == 0 and a.slowed[me] < 1e-3:
         a.slowed[me] = 0.0
     a.stuck[me] &= a.held[me] > 0
-    return (
-        bool(a.held[me] // a.patience[me] > body.held // a.patience[me])
-        if a.held[me] >= a.patience[me]
-        else False
-    )
+    if a.held[me] < a.patience[me] * (1 + a.stuck[me]):
+        return False
+    a.stuck[me], a.held[me] = True, a.patience[me]
+    return True
 
 
-@inner
+@inline
 def _note_crowding(a: Stride, me: int, body: Any, barred: bool, dt: float) -> None:
     """The farther it is from a goal that others have taken, the longer it looks for a gap."""
-    a.pressed[me] = (
-        max(a.pressed[me] + (dt if barred else -dt), 0.0) if not body.idle or barred else 0.0
-    )
-    if barred and not body.idle:
+    if not barred:
+        a.pressed[me], a.hemmed[me] = 0.0 if body.idle else max(a.pressed[me] - dt, 0.0), False
+    elif not body.idle:
+        a.pressed[me] += dt
         a.hemmed[me] = a.held[me] > 0 and a.pressed[me] > 0.3 + body.left / body.radius / _SEARCH
-        a.held[me] = min(a.held[me], 1.0)  # It is not stuck, but nearly there.
-    a.hemmed[me] &= barred
+        a.held[me] = min(a.held[me], a.patience[me] / 3)  # It is not stuck, but nearly there.
 
 
 @entry
@@ -90,16 +87,14 @@ def move_rows(
             continue
         body, choice = bodies[me], choices[me]
         if not solid[me]:
-            choice.vx, choice.vy, choice.nudge_x, choice.nudge_y = (
-                body.want_x,
-                body.want_y,
-                0.0,
-                0.0,
-            )
-            choice.nudge_rank, choice.barred, choice.deflected = 0.0, False, False
+            choice.vx, choice.vy = body.want_x, body.want_y
+            choice.nudge_x = choice.nudge_y = choice.nudge_rank = 0.0
+            choice.barred = choice.deflected = choice.clear = False
         vx, vy, x, y = choice.vx, choice.vy, a.position[me, 0], a.position[me, 1]
         if vx != 0 or vy != 0:
-            to_x, to_y = _slide(mesh, shut[a.world[me]], seats, x, y, vx * dt, vy * dt)
+            to_x, to_y = x + vx * dt, y + vy * dt
+            if not choice.clear:
+                to_x, to_y = slide_one(mesh, shut[a.world[me]], seats, x, y, vx * dt, vy * dt)
             moved = math.sqrt((to_x - x) * (to_x - x) + (to_y - y) * (to_y - y))
             if moved < 0.999 * math.sqrt(vx * vx + vy * vy) * dt:
                 vx, vy = (to_x - x) / dt, (to_y - y) / dt
@@ -110,6 +105,6 @@ def move_rows(
         a.nudge_rank[me] = choice.nudge_rank
         _note_crowding(a, me, body, choice.barred, dt)
         if _note_headway(a, me, body, choice.deflected, dt):
-            a.stuck[me], stuck[count] = True, me
+            stuck[count] = me
             count += 1
     return count

@@ -22,9 +22,10 @@ class Traffic:
         agents, self.made_for = arena.agents, arena.rows_by_id
         self.bodies, self.choices = np.zeros(agents.size, BODY), np.zeros(agents.size, CHOICE)
         self.bodies["id"], self.bodies["world"] = agents.id, agents.world
+        taking_part = agents.alive | agents.dead  # The dead come back without a refresh.
         classes: dict[float, list[Any]] = {}
         for radius, rows in grouped(agents.radius, np.arange(agents.size)):
-            if agents.alive[rows].any():
+            if taking_part[rows].any():
                 classes.setdefault(size_class(radius), []).append(rows)
         self.meshes = [arena.navigator.space(radius).mesh for radius in classes]
         self.rows = [np.concatenate(rows) for rows in classes.values()]
@@ -35,7 +36,7 @@ class Traffic:
         self.seats = np.empty(max((len(mesh.cover) for mesh in self.meshes), default=0), np.int64)
         # By world, since a world in a batch must not depend on who is in the others.
         self.widest = np.zeros(arena.worlds.size)
-        np.maximum.at(self.widest, agents.world, agents.radius * agents.alive)
+        np.maximum.at(self.widest, agents.world, agents.radius * taking_part)
 
 
 _traffic: WeakKeyDictionary[Arena, Traffic] = WeakKeyDictionary()

@@ -16,15 +16,14 @@ import numpy as np
 
 from .. import cores
 from ..arrays import Bools, Column, Floats, Ints
-from ..navigation.compiled import inner
 from ..navigation.locate import triangle_list
 from ..navigation.mesh import Mesh
 from .bodies import IDLE, NEIGHBOURS
-from .compiled import entry
+from .compiled import entry, inline
 from .grid import Grid, gather
 from .manners import NOTICE, leads, make_way, merges, takes_goal
 from .planes import put, solve
-from .walls import MOST_WALLS, wall_limits
+from .walls import MOST_WALLS, is_in_the_open, wall_limits
 
 _LEAST_SHARE = 600  # agents for a thread
 _QUEUE = 1.2  # of two radii; how far it keeps behind another in a jam
@@ -58,7 +57,7 @@ def choose_velocities(
     cores.share(work, len(grid.rows), _LEAST_SHARE)
 
 
-@inner
+@inline
 def _nearest(grid: Grid, slot: int, world: int, reach: float, guess: float, desk: Desk) -> int:
     """Sort the nearest neighbours to the front of the desk's lists, and count them."""
     slots, squares, rows = desk.slots, desk.squares, grid.rows
@@ -85,7 +84,7 @@ def _nearest(grid: Grid, slot: int, world: int, reach: float, guess: float, desk
     return count
 
 
-@inner
+@inline
 def _towards(me: Any, other: Any, x: float, y: float, distance: float) -> tuple[float, float]:
     """The direction of another. Two on one point each take the side that their id gives."""
     if distance < 1e-9:
@@ -95,7 +94,7 @@ def _towards(me: Any, other: Any, x: float, y: float, distance: float) -> tuple[
     return x / distance, y / distance
 
 
-@inner
+@inline
 def _escape(
     x: float, y: float, square: float, vx: float, vy: float, apart: float, seconds: float
 ) -> tuple[float, float, float]:
@@ -111,7 +110,7 @@ def _escape(
     return out_x, out_y, -vx * out_x - vy * out_y
 
 
-@inner
+@inline
 def _avoid(
     grid: Grid, bodies: Column, slot: int, count: int, walls: int, dt: float, desk: Desk
 ) -> tuple[float, float]:
@@ -154,7 +153,7 @@ def _avoid(
     return solve(limits, strict, used, me.speed, me.want_x, me.want_y)
 
 
-@inner
+@inline
 def _defer(grid: Grid, bodies: Column, slot: int, count: int, desk: Desk, choice: Any) -> None:
     me, own_x, own_y = bodies[grid.rows[slot]], grid.xs[slot], grid.ys[slot]
     choice.nudge_x, choice.nudge_y, choice.nudge_rank, choice.barred = 0.0, 0.0, IDLE, False
@@ -188,10 +187,11 @@ def _choose_all(
             continue
         count = _nearest(grid, slot, me.world, me.reach, choice.spread, desk)
         choice.spread = math.sqrt(desk.squares[count - 1]) if count == NEIGHBOURS else me.reach
-        x, y, doors, seconds = grid.xs[slot], grid.ys[slot], shut[me.world], me.wall_foresight
-        walls = wall_limits(
-            mesh, doors, desk.seats, x, y, me.speed, seconds, me.want_x, me.want_y, desk.limits
-        )
+        x, y, doors, walls = grid.xs[slot], grid.ys[slot], shut[me.world], 0
+        reach = me.speed * me.wall_foresight
+        choice.clear = is_in_the_open(mesh, doors, desk.seats, x, y, reach, choice)
+        if not choice.clear:
+            walls, choice.clear = wall_limits(mesh, doors, desk.seats, x, y, me, desk.limits)
         alone_x, alone_y = solve(desk.limits, walls, walls, me.speed, me.want_x, me.want_y)
         choice.vx, choice.vy = _avoid(grid, bodies, slot, count, walls, dt, desk)
         choice.deflected = choice.vx != alone_x or choice.vy != alone_y

@@ -49,9 +49,14 @@ CHOICE = np.dtype(
         ("nudge_x", "f8"),
         ("nudge_y", "f8"),
         ("nudge_rank", "f8"),
-        ("spread", "f8"),  # how far off its last neighbour was: where the next search starts
         ("barred", "?"),  # from its goal, by one who stays
         ("deflected", "?"),  # by another agent
+        ("clear", "?"),  # of walls, for at least this step
+        # Kept from tick to tick to save work. No answer depends on them.
+        ("spread", "f8"),  # how far off its last neighbour was
+        ("open_x", "f8"),  # a circle with no wall or door in it
+        ("open_y", "f8"),
+        ("open_radius", "f8"),
     ],
     align=True,
 )

@@ -30,3 +30,15 @@ def entry(function: Function) -> Function:
         cache=True, nogil=True, error_model="numpy", _nrt=False, no_cfunc_wrapper=True
     )
     return cast(Function, compiler(function))
+
+
+def inline(function: Function) -> Function:
+    """Compile a function that only kernels call, into them: passing many arrays is not free."""
+    compiler = numba.njit(
+        error_model="numpy",
+        _nrt=False,
+        no_cpython_wrapper=True,
+        no_cfunc_wrapper=True,
+        forceinline=True,
+    )
+    return cast(Function, compiler(function))

@@ -5,8 +5,7 @@ from typing import NamedTuple
 
 from ..arrays import Bools, Floats, Ints
 from ..brain.values import FAR
-from ..navigation.compiled import inner
-from .compiled import entry
+from .compiled import entry, inline
 
 SEEK, ARRIVE, PURSUE, FLEE, EVADE, WANDER, WALLS, SEPARATION, ALIGNMENT, COHESION = range(10)
 
@@ -43,14 +42,14 @@ class Aims(NamedTuple):
     weights: Floats
 
 
-@inner
+@inline
 def _put(forces: Floats, which: int, x: float, y: float, length: float) -> None:
     size = math.sqrt(x * x + y * y)
     if 1e-9 < size < FAR / 4:
         forces[which, 0], forces[which, 1] = x * length / size, y * length / size
 
 
-@inner
+@inline
 def _ahead(other: Floats, x: float, y: float, speed: float) -> tuple[float, float, float]:
     """Where another will be by the time that this one could be there, and how far off it is."""
     x, y = other[0] - x, other[1] - y
@@ -59,7 +58,7 @@ def _ahead(other: Floats, x: float, y: float, speed: float) -> tuple[float, floa
     return x + other[2] * lead, y + other[3] * lead, distance
 
 
-@inner
+@inline
 def _flock(a: Flockers, me: int, rows: Ints, reach: float, forces: Floats) -> None:
     """Flockmates are the agents of its team that it has in view."""
     mates, mid_x, mid_y, way_x, way_y, out_x, out_y = 0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0

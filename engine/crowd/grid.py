@@ -10,8 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..arrays import Bools, Floats, Ints
-from ..navigation.compiled import inner
-from .compiled import entry
+from .compiled import entry, inline
 
 _FEW = 24  # A world with no more agents than this is one cell.
 _CELLS_EACH = 8  # at most, for each agent
@@ -47,7 +46,7 @@ def grid_of(present: Bools, world: Ints, worlds: int, position: Floats, reach: f
     return grid
 
 
-@inner
+@inline
 def _lay_out(grid: Grid, boxes: Floats, reach: float) -> int:
     cells = 0
     for world in range(len(boxes)):
@@ -105,7 +104,7 @@ def _fill(
             rows[slot], xs[slot], ys[slot] = row, position[row, 0], position[row, 1]
 
 
-@inner
+@inline
 def gather(
     grid: Grid, world: int, x: float, y: float, reach: float, slots: Ints, squares: Floats
 ) -> int:

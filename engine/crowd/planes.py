@@ -6,18 +6,18 @@ A limit is a row (x, y, most), with (x, y) of length 1. It permits v where v·(x
 import math
 
 from ..arrays import Floats
-from ..navigation.compiled import inner
+from .compiled import inline
 
 _SLACK = 1e-9  # m/s
 
 
-@inner
+@inline
 def put(limits: Floats, count: int, x: float, y: float, most: float) -> int:
     limits[count, 0], limits[count, 1], limits[count, 2] = x, y, most
     return count + 1
 
 
-@inner
+@inline
 def _on_edge(
     limits: Floats, last: int, speed: float, want_x: float, want_y: float
 ) -> tuple[bool, float, float]:
@@ -41,7 +41,7 @@ def _on_edge(
     return low <= high + _SLACK, most * x - along * y, most * y + along * x
 
 
-@inner
+@inline
 def solve(
     limits: Floats, strict: int, count: int, speed: float, want_x: float, want_y: float
 ) -> tuple[float, float]:

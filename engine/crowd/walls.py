@@ -4,11 +4,12 @@ The mesh is that of the agent's size, where the walls have been grown and the ag
 """
 
 import math
+from typing import Any
 
 from ..arrays import Bools, Floats, Ints
-from ..navigation.compiled import inner
-from ..navigation.locate import after, beyond, find_seats
+from ..navigation.locate import after, beyond, find_seats, nearest_on
 from ..navigation.mesh import WALL, Mesh
+from .compiled import inline
 from .planes import put
 
 MOST_WALLS = 24  # Beyond these numbers walls go unforeseen, and the move slides along them.
@@ -16,7 +17,7 @@ _MOST_TRIANGLES = 64
 _TOUCHING = 1e-5  # metres
 
 
-@inner
+@inline
 def _is_within(ax: float, ay: float, bx: float, by: float, reach: float) -> bool:
     """Whether a segment comes this near to the origin."""
     dx, dy = bx - ax, by - ay
@@ -28,7 +29,7 @@ def _is_within(ax: float, ay: float, bx: float, by: float, reach: float) -> bool
     return min(ax * ax + ay * ay, bx * bx + by * by) <= reach * reach
 
 
-@inner
+@inline
 def _limit(
     ax: float, ay: float, bx: float, by: float, seconds: float, want_x: float, want_y: float
 ) -> tuple[float, float, float]:
@@ -46,39 +47,70 @@ def _limit(
     return x, y, most
 
 
-@inner
+@inline
+def _visit(seats: Ints, count: int, triangle: int) -> int:
+    for known in range(count):
+        if seats[known] == triangle:
+            return count
+    seats[count] = triangle
+    return count + 1
+
+
+@inline
+def _clearance(mesh: Mesh, shut: Bools, seats: Ints, x: float, y: float, most: float) -> float:
+    """The distance to the nearest wall or door, open or shut, if that is less than `most`."""
+    corners, index, triangles = mesh.corners, 0, find_seats(mesh, shut, x, y, seats)
+    while index < triangles < _MOST_TRIANGLES and mesh.cover[seats[index]] == 0:
+        for side in range(3 * seats[index], 3 * seats[index] + 3):
+            end, twin = after(side), mesh.twin[side]
+            ax, ay, bx, by = corners[side, 0], corners[side, 1], corners[end, 0], corners[end, 1]
+            away = nearest_on(ax, ay, bx, by, x, y)[0]
+            if twin == WALL or mesh.cover[twin // 3] != 0:
+                most = min(most, away)
+            elif away < most:
+                triangles = _visit(seats, triangles, twin // 3)
+        index += 1
+    return most - 2 * _TOUCHING if index == triangles > 0 else 0.0
+
+
+@inline
+def is_in_the_open(
+    mesh: Mesh, shut: Bools, seats: Ints, x: float, y: float, reach: float, choice: Any
+) -> bool:
+    """Whether no wall is within reach, by a circle of open ground that serves for many ticks.
+
+    It may say no where `wall_limits` would find none, but never the reverse.
+    """
+    off_x, off_y = x - choice.open_x, y - choice.open_y
+    off = math.sqrt(off_x * off_x + off_y * off_y)
+    if off + reach >= choice.open_radius and off > reach / 2:
+        choice.open_x, choice.open_y, off = x, y, 0.0
+        choice.open_radius = _clearance(mesh, shut, seats, x, y, 5 * reach)
+    return bool(off + reach < choice.open_radius)
+
+
+@inline
 def wall_limits(
-    mesh: Mesh,
-    shut: Bools,
-    seats: Ints,
-    x: float,
-    y: float,
-    speed: float,
-    seconds: float,
-    want_x: float,
-    want_y: float,
-    limits: Floats,
-) -> int:
-    """Write a limit for each wall that could be reached in the time, and count them."""
-    corners, count, index = mesh.corners, 0, 0
+    mesh: Mesh, shut: Bools, seats: Ints, x: float, y: float, me: Any, limits: Floats
+) -> tuple[int, bool]:
+    """Write a limit for each wall that is within the body's foresight. Gives their number, and
+    whether it is certain that there is none."""
+    corners, count, index, seconds = mesh.corners, 0, 0, me.wall_foresight
     triangles = find_seats(mesh, shut, x, y, seats)
-    while index < triangles:
+    clear = triangles > 0
+    while index < triangles < _MOST_TRIANGLES:
         for side in range(3 * seats[index], 3 * seats[index] + 3):
             ax, ay = corners[side, 0] - x, corners[side, 1] - y
             bx, by = corners[after(side), 0] - x, corners[after(side), 1] - y
-            if not _is_within(ax, ay, bx, by, speed * seconds):
+            if not _is_within(ax, ay, bx, by, me.speed * seconds + _TOUCHING):
                 continue
             twin = beyond(mesh, shut, side)
-            if twin == WALL:
-                if count < MOST_WALLS and ax * by - ay * bx >= 0:
-                    nx, ny, most = _limit(ax, ay, bx, by, seconds, want_x, want_y)
-                    count = put(limits, count, nx, ny, most)
-            elif triangles < _MOST_TRIANGLES:
-                known = triangles - 1
-                while known >= 0 and seats[known] != twin // 3:
-                    known -= 1
-                if known < 0:
-                    seats[triangles] = twin // 3
-                    triangles += 1
+            if twin != WALL:
+                triangles = _visit(seats, triangles, twin // 3)
+                continue
+            clear = False
+            if count < MOST_WALLS and ax * by - ay * bx >= 0:
+                nx, ny, most = _limit(ax, ay, bx, by, seconds, me.want_x, me.want_y)
+                count = put(limits, count, nx, ny, most)
         index += 1
-    return count
+    return count, clear and index == triangles

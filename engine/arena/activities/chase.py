@@ -5,11 +5,13 @@ from ....model.catalogue import Param, activity
 from ...brain.values import FIRST_THING
 from ..task import OR_NEAREST, SPEED, Task
 
+_TOUCHING = 1.15  # times the two radii; bodies come little nearer than this
+
 
 @activity(
     Param("who", Type.ENTITY, "Whom to run after.", "enemy"),
     SPEED,
-    Param("within", Type.NUMBER, "How near counts as caught.", "1", "m"),
+    Param("within", Type.NUMBER, "How near counts as caught. Touching always does.", "1", "m"),
     OR_NEAREST,
     lanes=("legs",),
 )
@@ -19,7 +21,9 @@ def chase(task: Task) -> None:
     who = task["who"]
     goals = task.arena.believed_positions(task.rows, who)
     in_view = task.arena.sees(task.rows, who) | (who >= FIRST_THING)
-    arrived, blocked = task.go(
-        goals, np.where(in_view, task["within"], 0.1), task["or_nearest"], False
-    )
+    agents = task.arena.agents
+    others = task.arena.rows_of(agents.world[task.rows], who)
+    touching = (others >= 0) * (_TOUCHING * (agents.radius[task.rows] + agents.radius[others]))
+    within = np.where(in_view, np.maximum(task["within"], touching), 0.1)
+    arrived, blocked = task.go(goals, within, task["or_nearest"], False)
     task.finish(arrived & in_view, arrived | blocked)
