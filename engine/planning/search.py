@@ -10,6 +10,7 @@ from time import perf_counter
 from typing import Any, NamedTuple
 
 LONGEST_GAME = 5_000  # moves in one line
+TABLE_LIMIT = 1_000_000  # positions; then the transposition table starts again
 
 Line = tuple[Any, "Line"] | None  # a move, and what follows it
 
@@ -60,7 +61,7 @@ class Search:
         self._horizons = 0  # how often a line was cut short, which tells when none was
         self._line: Line = None  # of the position last visited
         self._killers: dict[int, Any] = {}  # by ply, the last move that refuted a line
-        self._tables: tuple[dict[Any, Any], ...] = ({}, {})  # for the others' turns, and its own
+        self._table: dict[Any, Any] = {}
 
     def run(self, games: Sequence[Any], depth: int | None) -> Result:
         """Several games are guesses at one position, and a move is worth its mean over them."""
@@ -144,7 +145,7 @@ class Search:
         player = game.player()
         mine, first, horizons = player == self._me, -1, self._horizons
         if self._keyed:
-            table, key = self._tables[mine], (game.key(), player)
+            table, key = self._table, (game.key(), player)
             if known := table.get(key):
                 draft, low, high, first, cut_short, line = known
                 # A deeper result is not used in a shallower search: the value would then depend
@@ -190,6 +191,8 @@ class Search:
         self._line = line = moves[first], line
         if self._keyed:
             low, high = best if best > floor else -inf, best if best < ceiling else inf
+            if len(table) >= TABLE_LIMIT:
+                table.clear()
             table[key] = depth, low, high, first, self._horizons != horizons, line
         return best
 

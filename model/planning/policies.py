@@ -111,7 +111,7 @@ class Training(Data):
         description="Seeds count up from here, far from those that runs and experiments use.",
     )
     rate: float = Field(
-        default=0.02,
+        default=0.005,
         gt=0,
         le=1,
         title="Learning rate",

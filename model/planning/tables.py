@@ -59,7 +59,7 @@ def is_whole(table: LearnedTable) -> bool:
     """Whether it has a value and a count for each of its states and options."""
     count = 1
     for factor in table.factors:
-        count *= len(factor) - 1
+        count *= max(len(factor) - 1, 0)
     rows = (*table.values, *table.visits)
     sizes_fit = len(table.values) == len(table.visits) == count
     return sizes_fit and all(len(row) == len(table.options) for row in rows)

@@ -179,7 +179,7 @@ def _summary(shown: Exploration) -> str:
             f" The explorer stops at {MOST_NODES:,} nodes." if capped else " The budget ran out."
         )
     if counts is None:
-        return f"{words} {result.nodes:,} nodes."
+        return f"{words} Deepening a move at a time took {result.nodes:,} nodes."
     plain, pruned, fully = (f"over {MOST_NODES:,}" if n is None else f"{n:,}" for n in counts)
     nodes = f"{plain} without pruning, {pruned} with it, {fully} with ordering and transpositions"
-    return f"{words} Nodes: {nodes}."
+    return f"{words} Nodes for that depth: {nodes}."

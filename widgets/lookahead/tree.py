@@ -12,7 +12,7 @@ from ..canvas import Canvas, Pointer, Tool
 from ..chart import ink
 from ..theme import theme
 
-WIDTH, HEIGHT, ACROSS, DOWN = 128, 20, 146, 24
+WIDTH, HEIGHT, ACROSS, DOWN = 88, 32, 102, 37
 _ALL_OPEN = 10  # A tree with no more leaves than this starts wide open.
 _MARKS = {"max": "▲", "min": "▼", "chance": "●"}  # by the kind of the position before
 
@@ -32,7 +32,7 @@ def name_of(twig: Twig, parent: Twig | None) -> str:
         return "Now"
     if twig.probability is None:
         return str(twig.move.name)
-    names = [*(name for _, _, name in parent.game.pending.chances), "Otherwise"]
+    names = [*(name for _, _, name in parent.game.pending.chances), "else"]
     return f"{twig.probability:.0%} {names[twig.move]}"
 
 
@@ -58,6 +58,7 @@ def described(game: Game, placed: Placed) -> str:
     window = (
         "" if (twig.alpha, twig.beta) == (-inf, inf) else f" α {twig.alpha:.4g}, β {twig.beta:.4g}."
     )
+    window = window.replace("inf", "∞")
     deeper = " Searched past the depth, for turbulence." * twig.extended
     return f"{name}: {value_of(twig)}, {how}.{window}{deeper} {position}"
 
@@ -169,18 +170,15 @@ class TreeCanvas(Canvas):
         pruned, middle = twig.kind == "pruned", box.center().y()
         ink.box(painter, box, 5, colours.canvas if pruned else colours.raised, self._pen(twig))
         colour = colours.muted if pruned else colours.text
-        value, width = ink.fitted(
-            "↺ " * (twig.kind == "known") + value_of(twig), 70, bold=not pruned
-        )
-        ink.write(painter, value, (box.right() - width - 5, middle), colour, bold=not pruned)
         mover = placed.parent.kind if placed.parent else ""
-        mark = _MARKS.get(mover, "")
-        left = box.left() + (16 if mark else 5)
+        mark, upper, lower = _MARKS.get(mover, ""), middle - 7, middle + 7
+        name = "+ " * twig.extended + " ".join(name_of(twig, placed.parent)[:100].split())
+        ink.write(painter, ink.fitted(name, WIDTH - 8)[0], (box.left() + 5, upper), colour)
         tone = colours.nth({"max": 0, "min": 5}.get(mover, 7))
-        ink.write(painter, mark, (box.left() + 4, middle), tone, 10)
-        name = " ".join(name_of(twig, placed.parent)[:100].split())
-        name = ink.fitted("+ " * twig.extended + name, box.right() - width - 8 - left)[0]
-        ink.write(painter, name, (left, middle), colour)
+        ink.write(painter, mark, (box.left() + 5, lower), tone, 10)
+        value = "↺ " * (twig.kind == "known") + value_of(twig)
+        value, width = ink.fitted(value, WIDTH - 20, bold=not pruned)
+        ink.write(painter, value, (box.right() - width - 5, lower), colour, bold=not pruned)
         if placed.folded:
             ink.symbol(painter, "closed", (box.right() + 7, middle), colours.muted, 16)
 

@@ -166,6 +166,8 @@ class Brush(Pick):
         if not chosen:
             self.document.message.emit("Add a reward to paint with.")
             return
+        if self.canvas.state_at(pointer.at) is None:
+            self.document.message.emit("No cell is free here. To widen the grid, draw a floor.")
         self._reward = "" if self.rubs_out or pointer.shift else chosen[0].id
         self._last, self._states = pointer.at, []
         self.move(pointer)

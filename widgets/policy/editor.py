@@ -1,11 +1,13 @@
 """The editor of a policy."""
 
 from collections.abc import Sequence
+from functools import partial
 
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from ...model.base import Node
+from ...model.edits import change
 from ...model.planning.casts import scenarios_with
 from ...model.planning.policies import Policy
 from ..commands import paste_near
@@ -49,7 +51,7 @@ class PolicyEditor(Editor):
         self.sweeps = Sweeps(study)
         self.process = ChoiceField(_PROCESSES)
         self.process.setAccessibleName("Process")
-        self.process.committed.connect(lambda one: document.change(self.subject, process=one))
+        self.process.committed.connect(self._set_process)
         holding = "Keep the present choices, and see what they are worth as the numbers change."
         self.hold = action(self, "Hold the policy", "pin-outline", "H", holding, self._hold)
         self.hold.setCheckable(True)
@@ -137,6 +139,10 @@ class PolicyEditor(Editor):
         reward = self.cells.reward
         self.value.show_node(reward, reward.name if reward else "Reward")
         self.study.refresh()
+
+    def _set_process(self, process: str) -> None:
+        edit = partial(change, node_id=self.subject, process=process)
+        self.document.edit("Change process", edit, select=[])
 
     def _hold(self) -> None:
         self.study.hold(self.hold.isChecked())

@@ -33,6 +33,8 @@ class OddsTable(QTableWidget):
         self.setSelectionBehavior(self.SelectionBehavior.SelectRows)
         self.setWordWrap(False)
         self.setShowGrid(False)
+        self.horizontalHeader().setDefaultAlignment(Qt.AlignmentFlag.AlignLeft)
+        self.horizontalHeader().setHighlightSections(False)
         modes = QHeaderView.ResizeMode
         for number, field in enumerate(_COLUMNS):
             mode = modes.Stretch if field in ("when", "then") else modes.ResizeToContents

@@ -134,7 +134,7 @@ class StatesPage(QWidget):
 
     def refresh(self) -> None:
         policy, document = self.study.policy, self.document
-        lines = [Line(factor, _summary(factor)) for factor in policy.factors]
+        lines = list(map(_line_of, policy.factors))
         for option in policy.options:
             does = doing(document.project, option.work, document.catalogue) if option.work else ""
             only = f", if {option.condition}" if option.condition else ""
@@ -193,6 +193,7 @@ class StatesPage(QWidget):
         self._add("odds", Odds(option=option, when=when, chance=chance or 1.0))
 
 
-def _summary(factor: Factor) -> str:
-    ranges = (f"{b.name} ({range_of(factor, n)})" for n, b in enumerate(buckets_of(factor)))
-    return f"{factor.input or '?'}: {', '.join(ranges)}"
+def _line_of(factor: Factor) -> Line:
+    buckets = enumerate(buckets_of(factor) if factor.buckets else ())
+    ranges = [Line(bucket, range_of(factor, position)) for position, bucket in buckets]
+    return Line(factor, factor.input or "Give it an input in the inspector", ranges)

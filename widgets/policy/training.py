@@ -126,7 +126,7 @@ class Trainer(QWidget):
         self._process.start(self.command[0], arguments)
         self._process.write(files.dumps(self.document.project).encode(errors="backslashreplace"))
         self._process.closeWriteChannel()
-        self._say("Starting the first round…")
+        self._say("Running the first round, after compiling the engine if need be…")
 
     def _read(self) -> None:
         while self._process.canReadLine() and not self._cancelled:

@@ -1,17 +1,28 @@
 import random
 
 import pytest
-from building import agent, does, run_until, solo, value, variable
-from planning_cases import bait, changes, decider_of, encounter, messages, move
+from building import agent, does, run_until, solo, state, states, value, variable
+from planning_cases import (
+    bait,
+    changes,
+    decider_of,
+    encounter,
+    four_by_three,
+    ladder,
+    messages,
+    move,
+)
 
 import mindyard
 from mindyard import Simulation
+from mindyard.engine.brain.solo import Solo
 from mindyard.engine.catalogue import CATALOGUE
 from mindyard.engine.planning.game import Game
-from mindyard.model.edits import change
+from mindyard.model.edits import change, insert
 from mindyard.model.planning.encounters import Chance
 from mindyard.model.planning.rulebook import Rulebook
 from mindyard.model.renaming import rename, usages
+from mindyard.model.work import Enter
 
 
 def thought(project, seed=0):
@@ -160,3 +171,14 @@ def test_in_the_duel_the_monster_that_looks_ahead_flees_and_the_other_dies():
     wary, rash = (agents.name.tolist().index(name) for name in ("Wary", "Rash"))
     run_until(simulation, lambda: not agents.alive[rash], 9)
     assert value(simulation, "health == 60 and distance(enemy) > 8", int(agents.id[wary]))
+
+
+def test_a_move_can_enter_a_state_and_both_deciders_run_without_an_arena():
+    project = insert(bait(depth=2), "Think", "states", state("Grabbing"), state("Leaving"))
+    for name, inner in (("Grab", "Grabbing"), ("Leave", "Leaving")):
+        project = change(project, name, work=Enter(state=inner))
+    assert states(Simulation(project)) == states(Solo(project, "brain", CATALOGUE)) == "Leaving"
+    for made, doing in ((four_by_three(), "move_to"), (ladder(), "wait")):
+        alone = Solo(made, "brain", CATALOGUE)
+        alone.wait(0.1)
+        assert [job.node.activity for job in alone.view.jobs()] == [doing]
