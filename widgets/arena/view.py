@@ -19,7 +19,7 @@ from ..plain import menu_text, plain_label
 from ..playback import Playback
 from ..theme import theme
 from .canvas import ArenaCanvas
-from .gunner import Gunner
+from .gunner import DISTRACTIONS, Gunner
 from .handling import Handling
 from .overlay_menu import overlay_menu
 from .player import LOUDNESSES, Player
@@ -114,6 +114,7 @@ class ArenaView(QWidget):
         possessed = self.player.agent is not None
         self.possess.setChecked(possessed)
         self.player.armed = bool(self.gunner.body.weapons)
+        self.canvas.set_aside = DISTRACTIONS if self.player.armed else frozenset()
         self.keys.setText(self.gunner.keys() or _KEYS)
         self.playing_bar.setVisible(possessed)
         for action in self._while_possessed:
