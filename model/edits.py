@@ -8,6 +8,7 @@ from typing import Any, TypeVar, cast
 
 from .base import Node, Ref, marked
 from .charts import DEPTH_LIMIT, State, Transition
+from .experiments import Tunable
 from .project import Project
 from .tree import ancestry, child_fields, children, get, index, walk
 
@@ -107,6 +108,7 @@ def referred_to(node: Node) -> list[str]:
     """The ids that this node itself refers to."""
     ids = [one for field in marked(type(node), Ref) for one in as_ids(getattr(node, field))]
     ids += [override.path.partition(".")[0] for override in getattr(node, "overrides", ())]
+    ids += node.path.split(".")[:-1] if isinstance(node, Tunable) else ()
     return [*ids, *node.arguments] if isinstance(node, State) else ids
 
 
