@@ -3,6 +3,7 @@
 The formats are imported when they are used, so that the window opens sooner.
 """
 
+import re
 from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -78,7 +79,10 @@ class Exchange:
         from .commands.export import write_chart, write_map
 
         project, node = self.document.project, self.source(export)
-        suggested = self.file.suggest(node.name if node else "", export.suffix)
+        name = node.name if node else ""
+        if export.format == "lua":  # a name that `require` can take
+            name = "_".join([*re.findall(r"\w+", name.lower()), "brains"])
+        suggested = self.file.suggest(name, export.suffix)
         path = node and dialogs.file_to_save(self.window, export.title, suggested, export.suffix)
         if not path:
             return

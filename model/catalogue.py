@@ -4,11 +4,14 @@ Each is declared once, beside its code in the engine. The inspector, completion,
 the reference page all read the declaration.
 """
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Container, Iterable
 from dataclasses import dataclass, field
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 from .base import Type
+
+if TYPE_CHECKING:
+    from .project import Project
 
 Lane = Literal["legs", "aim", "voice"]
 
@@ -40,6 +43,7 @@ class Function:
     unit: str = ""
     group: str = ""
     dear: bool = False  # Worth putting off until cheaper inputs have ruled candidates out.
+    origin: str = ""  # The id of the game's word, or a plug-in in words; "" is built in.
 
     @property
     def signature(self) -> str:
@@ -57,6 +61,7 @@ class ActivityKind:
     help: str
     run: Callable[..., Any] = field(compare=False, repr=False)
     claims: bool = False  # It may hold a claim, which must go when it ends in any way.
+    origin: str = ""  # as for a function
 
     @property
     def label(self) -> str:
@@ -71,12 +76,46 @@ class EventKind:
     help: str
 
 
+Declaration = Function | ActivityKind | EventKind
+
+
 class Catalogue:
-    def __init__(self, declarations: Iterable[Function | ActivityKind | EventKind]) -> None:
-        declared = list(declarations)
+    def __init__(
+        self,
+        declarations: Iterable[Declaration],
+        extend: Callable[["Catalogue", "Project"], "Catalogue"] | None = None,
+    ) -> None:
+        self._base, self._extend = self, extend
+        self.faults: tuple[str, ...] = ()  # of plug-ins that could not be added
+        self.declarations = declared = list(declarations)
         self.functions = {item.name: item for item in declared if isinstance(item, Function)}
         self.activities = {item.name: item for item in declared if isinstance(item, ActivityKind)}
         self.events = {item.name: item for item in declared if isinstance(item, EventKind)}
+
+    def for_project(self, project: "Project") -> "Catalogue":
+        """With the plug-ins, and with this project's own words in place of any other's."""
+        return self._extend(self._base, project) if self._extend else self
+
+    def has(self, item: Function | ActivityKind) -> bool:
+        """Whether its name is taken."""
+        return item.name in (self.functions if isinstance(item, Function) else self.activities)
+
+    def hides(self, item: Function | ActivityKind) -> bool:
+        """Whether it has taken the name of something built in."""
+        return bool(item.origin) and self._base.has(item)
+
+    def plus(
+        self, more: Iterable[Function | ActivityKind], kept: Container[str] | None = None
+    ) -> "Catalogue":
+        """With those whose names are free. Given `kept`, any other name may be taken over."""
+        new: dict[tuple[type, str], Declaration] = {}
+        for item in more:
+            if not self.has(item) if kept is None else item.name not in kept:
+                new.setdefault((type(item), item.name), item)
+        old = (item for item in self.declarations if (type(item), item.name) not in new)
+        larger = Catalogue([*old, *new.values()], self._extend)
+        larger._base = self._base
+        return larger
 
 
 def function(

@@ -44,7 +44,9 @@ class GameInput(Named):
     help: Paragraph = Field(
         default="", description="Shown in completion, and to the game's programmer."
     )
-    arguments: tuple[Argument, ...] = ()
+    takes: tuple[Argument, ...] = Field(
+        default=(), title="Arguments", description="What a brain gives along with it, in order."
+    )
 
 
 class GameActivity(Named):
@@ -73,8 +75,12 @@ class GameActivity(Named):
     help: Paragraph = Field(
         default="", description="Shown in the inspector, and to the game's programmer."
     )
-    arguments: tuple[Argument, ...] = ()
-    effects: tuple[Effect, ...] = ()
+    takes: tuple[Argument, ...] = Field(
+        default=(), title="Arguments", description="What a brain gives along with it, in order."
+    )
+    effects: tuple[Effect, ...] = Field(
+        default=(), description="What it does to stats in the arena; at the end only on success."
+    )
 
     @property
     def lanes(self) -> tuple[Lane, ...]:
@@ -88,7 +94,7 @@ GameWord = GameInput | GameActivity
 def arguments_of(word: GameWord) -> dict[str, Argument]:
     """Those that can be used, by name."""
     usable: dict[str, Argument] = {}
-    for argument in word.arguments:
+    for argument in word.takes:
         if is_name(argument.name):
             usable.setdefault(argument.name, argument)
     return usable

@@ -67,7 +67,7 @@ def _taken(project: Project, node: GameWord | Argument, catalogue: Catalogue) ->
         return set(catalogue.activities)
     owner = ancestry(project, node.id)[1]
     assert isinstance(owner, GameWord)
-    return {argument.name for argument in owner.arguments}
+    return {argument.name for argument in owner.takes}
 
 
 def _does(user: Node, word: Node, catalogue: Catalogue) -> bool:

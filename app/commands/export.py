@@ -74,7 +74,7 @@ def command(
     seconds: float | None,
     as_json: bool,
 ) -> None:
-    """Write the brains, a map or a chart of PROJECT, a file or a sample's name, in another format."""
+    """Write the brains, a map or a chart of PROJECT, a file or a sample's name."""
     path = files.locate(source)
     project = files.load(path)
     if output.resolve() == path.resolve():
@@ -104,11 +104,11 @@ def _export_part(
     path: Path,
     format: str,
     output: Path,
-    names: tuple[str, str],
+    asked: tuple[str, str],
     verify: bool,
     as_json: bool,
 ) -> None:
-    map_name, brain_name = names
+    map_name, brain_name = asked
     of_map = format in _MAP_FORMATS and not (format == "svg" and (brain_name or not project.maps))
     noun, wanted = ("map", map_name) if of_map else ("brain", brain_name)
     if (brain_name and of_map) or (map_name and not of_map):

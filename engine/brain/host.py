@@ -16,7 +16,8 @@ class Host(Protocol):
     The host answers with `Brains.tell` and `Job.finish`. Agents are rows, the same on both sides.
     """
 
-    catalogue: Catalogue
+    @property
+    def catalogue(self) -> Catalogue: ...
 
     def start(self, job: "Job", rows: Ints) -> None:
         """These agents begin an activity."""

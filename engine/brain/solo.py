@@ -34,17 +34,8 @@ class Solo:
     """The world's functions give 0, no, nowhere or nobody, unless `suppose` says otherwise."""
 
     def __init__(self, project: Project, brain_id: str, catalogue: Catalogue, seed: int = 0):
-        own = declared_in(functions)
-        self.stand_ins = {f.name: f for f in catalogue.functions.values() if f not in own}
         self.supposed: dict[str, bool | float | str] = {}
-        self.catalogue = Catalogue(
-            [
-                *own,
-                *map(self._stand_in, self.stand_ins.values()),
-                *catalogue.activities.values(),
-                *catalogue.events.values(),
-            ]
-        )
+        self._stand_in_for(catalogue.for_project(project))
         self.brains = Brains(self)
         self.journal = self.brains.mind.state.journal
         first = np.zeros(1, np.int64)
@@ -61,6 +52,8 @@ class Solo:
         return self.brains.mind.state.now / SECOND
 
     def edit(self, project: Project) -> None:
+        if (catalogue := self._source.for_project(project)) is not self._source:
+            self._stand_in_for(catalogue)
         self.brains.cast(project, [self._role])
         self.step()
 
@@ -103,6 +96,18 @@ class Solo:
             for place, edges in view.interpreter.program.listeners(None)
         )
         return any(waiting) or bool(view.deciders() or self.brains.mind.state.outbox)
+
+    def _stand_in_for(self, catalogue: Catalogue) -> None:
+        own, self._source = declared_in(functions), catalogue
+        self.stand_ins = {f.name: f for f in catalogue.functions.values() if f not in own}
+        self.catalogue = Catalogue(
+            [
+                *own,
+                *map(self._stand_in, self.stand_ins.values()),
+                *catalogue.activities.values(),
+                *catalogue.events.values(),
+            ]
+        )
 
     def _stand_in(self, function: Function) -> Function:
         def run(frame: Frame, *arguments: Any) -> Any:

@@ -3,9 +3,11 @@
 from collections import deque
 from operator import is_
 
-from ...model.catalogue import Catalogue
+from ...model.catalogue import Catalogue, declared_in
 from ...model.expressions.tokens import is_name
+from ...model.game_words import names_in
 from ...model.project import Project
+from ..brain import functions
 from . import plugins
 from .stand_ins import activity_of, function_of
 
@@ -27,7 +29,7 @@ def extend(base: Catalogue, project: Project) -> Catalogue:
 
 
 def _build(base: Catalogue, project: Project, loaded: tuple[plugins.Plugin, ...]) -> Catalogue:
-    """The first to have a name keeps it."""
+    """A project's word hides a built-in one, so that a later release breaks no project."""
     plugged, faults = base, [plugin.fault for plugin in loaded if plugin.fault]
     for plugin in loaded:
         faults += [
@@ -37,8 +39,16 @@ def _build(base: Catalogue, project: Project, loaded: tuple[plugins.Plugin, ...]
         ]
         plugged = plugged.plus(plugin.declarations)
     inputs = (function_of(one, project, plugged) for one in project.game_inputs)
-    asking = plugged.plus(one for one in inputs if is_name(one.name))
+    asking = plugged.plus((one for one in inputs if is_name(one.name)), _relied_on(base))
     activities = (activity_of(one, project, asking) for one in project.game_activities)
-    whole = asking.plus(one for one in activities if is_name(one.name))
+    whole = asking.plus((one for one in activities if is_name(one.name)), {"wait"})
     whole.faults = tuple(faults)
     return whole
+
+
+def _relied_on(base: Catalogue) -> set[str]:
+    """The functions whose meaning the language, a default or a game's runtime depends on."""
+    params = (p for one in base.declarations for p in getattr(one, "params", ()))
+    in_defaults = {name for param in params for name in names_in(param.default or "")}
+    own = {one.name for one in declared_in(functions)}
+    return in_defaults | own | {"position", "stat", "need", "audience"}

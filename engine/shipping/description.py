@@ -129,7 +129,7 @@ def _arguments(place: Place, write: Writer) -> list[Data]:
 
 def _transition(arrow: Arrow, write: Writer) -> Data:
     transition, parts = arrow.transition, write(arrow.transition)
-    signal = transition.trigger if transition.trigger in ("success", "failure") else ""
+    signal: str = transition.trigger if transition.trigger in ("success", "failure") else ""
     if "delay" in parts:  # Weighted transitions with one delay share a timer.
         signal = f"after {transition.delay.strip()} {'' if 'weight' in parts else arrow.id}"
     listed = transition.event.split() if transition.trigger == "event" else []

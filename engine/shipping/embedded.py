@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from ...model.base import Type
-from ...model.brains import Parameter, Value
+from ...model.brains import Value, Variable
 from ...model.project import Project
 from ...model.slots import values_in
 from ...model.stats import Stat
@@ -186,7 +186,7 @@ class Brains:
     def set(self, agent: int, name: str, value: Any) -> None:
         """Change a variable or a stat. A team's variable changes on the next step."""
         rows, found = self._named(agent, name)
-        if isinstance(found, Parameter):
+        if not isinstance(found, Variable | Stat):
             raise ValueError(f"{name} is a parameter; give it to add")
         held, mind = checked(Type(found.type), [value], name), self._mind
         with self._exclusive():

@@ -33,11 +33,11 @@ def kinds_of(project: Project) -> list[Kind]:
 
     placed: list[Agent | SpawnGroup] = []
     for scenario in project.scenarios:
-        placed += [one for one in (*scenario.agents, *scenario.groups) if one.overrides]
+        placed += scenario.agents + scenario.groups
     return [
         *(kind(one.id, one.name, one.id) for one in project.archetypes),
         *(Kind(one.id, one.name, one.id, one.name) for one in project.brains),
-        *(kind(one.id, one.name, one.archetype, one.overrides) for one in placed),
+        *(kind(one.id, one.name, one.archetype, one.overrides) for one in placed if one.overrides),
     ]
 
 

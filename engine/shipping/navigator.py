@@ -3,11 +3,12 @@
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from ...model.errors import ProjectError
 from ...model.project import Project
 from ..navigation.navigator import navigator_for
+
+Points = Any  # whatever numpy can read as one point or as many, a game's own vectors included
 
 
 class Navigator:
@@ -24,30 +25,30 @@ class Navigator:
         self._map, self._inner = found, navigator_for(found)
         self._shut = np.array([[door.starts != "open" for door in found.doors]], np.bool_)
 
-    def path(self, start: ArrayLike, goal: ArrayLike, radius: float = 0.0) -> Any:
+    def path(self, start: Points, goal: Points, radius: float = 0.0) -> Any:
         """The corners of a shortest path, start and goal included; None where there is none."""
         single, ends = _paired(start, goal)
         paths = self._inner.find(*ends, radius, shut=self._shut)
         found = [paths.of(row).copy() if ok else None for row, ok in enumerate(paths.found)]
         return found[0] if single else found
 
-    def distance(self, start: ArrayLike, goal: ArrayLike, radius: float = 0.0) -> Any:
+    def distance(self, start: Points, goal: Points, radius: float = 0.0) -> Any:
         """The length of that path; infinite where there is none."""
         single, ends = _paired(start, goal)
         return _answer(single, self._inner.find(*ends, radius, shut=self._shut).lengths)
 
-    def visible(self, eye: ArrayLike, point: ArrayLike) -> Any:
+    def visible(self, eye: Points, point: Points) -> Any:
         """Whether nothing that blocks sight is in between."""
         single, ends = _paired(eye, point)
         return _answer(single, self._inner.visible(*ends, shut=self._shut))
 
-    def slide(self, position: ArrayLike, move: ArrayLike, radius: float = 0.0) -> Any:
+    def slide(self, position: Points, move: Points, radius: float = 0.0) -> Any:
         """Where a move ends, sliding along walls and never entering them."""
         single, (positions, moves) = _paired(position, move)
         ends = self._inner.slide(positions, moves, radius, shut=self._shut)
         return ends[0] if single else ends
 
-    def nearest_free(self, point: ArrayLike, radius: float = 0.0) -> Any:
+    def nearest_free(self, point: Points, radius: float = 0.0) -> Any:
         """The point itself where a body fits there, or else the nearest where it does."""
         single, (points, _) = _paired(point, point)
         free = self._inner.nearest_free(points, radius, shut=self._shut)
@@ -71,7 +72,7 @@ class Navigator:
         return [shapely.get_coordinates(ring) for ring in rings]
 
 
-def _paired(a: ArrayLike, b: ArrayLike) -> tuple[bool, tuple[Any, Any]]:
+def _paired(a: Points, b: Points) -> tuple[bool, tuple[Any, Any]]:
     first, second = (np.asarray(one, np.float64) for one in (a, b))
     first, second = (one.reshape(0, 2) if one.shape == (0,) else one for one in (first, second))
     for one in (first, second):

@@ -118,7 +118,7 @@ def shape_of(project: Project) -> str:
     kept = (Brain, State, Activity, Sequence, Option)
     parts: list[object] = [(stat.id, stat.name) for stat in project.stats]
     for brain in project.brains:
-        parts += [(one.id, one.name, one.type) for one in (*brain.variables, *brain.parameters)]
+        parts += [(one.id, one.name, one.type) for one in brain.variables + brain.parameters]
         parts += [one.scope for one in every(brain, Variable)]
         parts += [(s.kind, s.sub_chart, len(s.states)) for s in brain.chart.walk()]
         for node in walk(brain):

@@ -1,8 +1,8 @@
 """What is wrong with the game's own words, and with the plug-ins that were to be loaded."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 
-from ..catalogue import ActivityKind, Catalogue, Function
+from ..catalogue import Catalogue
 from ..expressions.tokens import is_name
 from ..game_words import GameInput, GameWord, arguments_of, names_in
 from ..project import Project
@@ -14,21 +14,21 @@ _BAD_NAME = "Expressions cannot use this name: keep to letters, digits and _."
 def find(project: Project, catalogue: Catalogue) -> Iterator[Problem]:
     for fault in catalogue.faults:
         yield Problem("warning", project.id, fault)
-    for one in project.game_inputs:
-        yield from _word(project, one, catalogue.functions)
-    for other in project.game_activities:
-        yield from _word(project, other, catalogue.activities)
+    for word in project.game_inputs + project.game_activities:
+        yield from _word(project, word, catalogue)
 
 
-def _word(
-    project: Project, word: GameWord, known: Mapping[str, Function | ActivityKind]
-) -> Iterator[Problem]:
+def _word(project: Project, word: GameWord, catalogue: Catalogue) -> Iterator[Problem]:
+    known = catalogue.functions if isinstance(word, GameInput) else catalogue.activities
     if not is_name(word.name):
         yield Problem("error", word.id, _BAD_NAME, "name")
-    elif word.name in known and known[word.name].origin != word.id:
+    elif word.name not in known or known[word.name].origin != word.id:
         yield Problem("error", word.id, f"Two things are called '{word.name}'.", "name")
+    elif catalogue.hides(known[word.name]):
+        message = f"It hides the built-in '{word.name}'; rename it to use both."
+        yield Problem("warning", word.id, message, "name")
     inputs, usable = {one.name for one in project.game_inputs}, arguments_of(word)
-    for argument in word.arguments:
+    for argument in word.takes:
         if not is_name(argument.name):
             yield Problem("error", argument.id, _BAD_NAME, "name")
         elif usable[argument.name] is not argument:

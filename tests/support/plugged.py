@@ -20,7 +20,7 @@ def altitude(agent, at: mindyard.Point = "here", scale: float = 2) -> float:
 
 
 @mindyard.activity(lanes=["legs"])
-def dash(agent, to: Annotated[mindyard.Point, "Where to.", "m"] = (4, 0)):
+def sprint(agent, to: Annotated[mindyard.Point, "Where to.", "m"] = (4, 0)):
     """Run there, and count the ticks."""
     agent.keep("ticks", agent.kept("ticks") + 1)
     return agent.go(to)

@@ -76,7 +76,7 @@ def world_of(*brains, overrides=()):
     words = {
         "stats": [Stat(id="mood", name="mood", start=50, spread=20, rate=-3)],
         "game_inputs": [
-            GameInput(name="luck", stand_in="random() + (who == me)", arguments=[who]),
+            GameInput(name="luck", stand_in="random() + (who == me)", takes=[who]),
             GameInput(name="crowd", type="set", stand_in="allies + enemies"),
         ],
         "game_activities": [
@@ -84,7 +84,7 @@ def world_of(*brains, overrides=()):
                 name="attempt",
                 seconds="random(0, 0.2)",
                 succeeds="chance(0.7)",
-                arguments=[Argument(name="effort")],
+                takes=[Argument(name="effort")],
                 effects=[Effect(stat="mood", amount=4)],
             )
         ],

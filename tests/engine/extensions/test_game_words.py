@@ -14,17 +14,17 @@ from mindyard.model.stats import Effect, Stat
 from mindyard.model.work import Consideration, Option, Utility
 
 WHO = Argument(id="who", name="who", type="entity", default="me")
-THREAT = GameInput(id="threat", name="threat", stand_in="x(who) * energy / 50", arguments=[WHO])
+MENACE = GameInput(id="menace", name="menace", stand_in="x(who) * energy / 50", takes=[WHO])
 REST = GameActivity(
     id="rest",
     name="rest",
     seconds="naps / 2",
-    arguments=[Argument(id="naps", name="naps", default="1")],
+    takes=[Argument(id="naps", name="naps", default="1")],
     effects=[Effect(stat="energy", amount=10), Effect(stat="energy", amount=3, when="per second")],
 )
 
 
-def made(*parts, inputs=(THREAT,), activities=(REST,), agents=None, **fields):
+def made(*parts, inputs=(MENACE,), activities=(REST,), agents=None, **fields):
     stats = [Stat(id="energy", name="energy", start=50)]
     words = {"game_inputs": inputs, "game_activities": activities, "stats": stats}
     return project(brain(*parts, **fields), world=words, agents=agents, sight_angle=360)
@@ -35,18 +35,18 @@ def messages(one):
 
 
 def test_a_stand_in_answers_for_each_agent_and_target():
-    reason = Consideration(input="threat(target)", high=10)
+    reason = Consideration(input="menace(target)", high=10)
     option = Option(targets="allies", considerations=[reason], work=does("face", towards="target"))
     agents = [agent(1), agent(3), agent(7), agent(5)]
     one = made(state("A", work=Utility(options=[option])), agents=agents)
     assert not messages(one)
     sim = Simulation(one)
     sim.step(20)
-    assert [value(sim, "threat", n) for n in range(4)] == [1, 3, 7, 5]
-    assert value(sim, "best(allies, threat(each))", 2) == 3
-    assert value(sim, "total(allies, threat(each))", 0) == 15
+    assert [value(sim, "menace", n) for n in range(4)] == [1, 3, 7, 5]
+    assert value(sim, "best(allies, menace(each))", 2) == 3
+    assert value(sim, "total(allies, menace(each))", 0) == 15
     digest = sim.digest()
-    value(sim, "threat(enemy)")
+    value(sim, "menace(enemy)")
     assert sim.digest() == digest
 
 
@@ -77,27 +77,33 @@ def test_an_activity_lasts_and_has_effects(succeeds, end, energy):
 
 
 def test_a_stand_in_can_be_edited_during_a_run_and_supposed_without_one():
-    one = made(state("A", go("B", when="threat > 5")), state("B"))
+    one = made(state("A", go("B", when="menace > 5")), state("B"))
     sim, solo = Simulation(one), Solo(one.but(game_inputs=()), "brain", CATALOGUE)
     sim.step(3)
     assert states(sim) == "A"
-    sim.edit(change(one, "threat", stand_in="6"))
+    sim.edit(change(one, "menace", stand_in="6"))
     sim.step()
     solo.edit(one)
-    solo.suppose("threat", 6.0)
+    solo.suppose("menace", 6.0)
     assert states(sim) == states(solo) == "B"
 
 
+def test_a_word_hides_a_built_in_one_with_a_warning():
+    one = made(state("A"), inputs=[GameInput(name="path_distance", stand_in="7")])
+    assert value(Simulation(one), "path_distance") == 7 and not messages(one)
+    assert any("hides the built-in" in found.message for found in problems(one, CATALOGUE))
+
+
 def test_renaming_follows_every_use():
-    leaving = go("A", when="threat(enemy) + me.threat > threat + danger", id="t")
+    leaving = go("A", when="menace(enemy) + me.menace > menace + danger", id="t")
     one = made(
-        state("A", leaving, work=does("rest", naps="threat")), variables=[variable("danger")]
+        state("A", leaving, work=does("rest", naps="menace")), variables=[variable("danger")]
     )
     assert {user.id for user in usages(one, "rest", CATALOGUE)} == {
         one.brains[0].chart.states[0].work.id
     }
-    assert "t" in {user.id for user in usages(one, "threat", CATALOGUE)}
-    for node, name in (("threat", "danger"), ("rest", "have a nap"), ("naps", "n"), ("who", "foe")):
+    assert "t" in {user.id for user in usages(one, "menace", CATALOGUE)}
+    for node, name in (("menace", "danger"), ("rest", "have a nap"), ("naps", "n"), ("who", "foe")):
         one = rename(one, node, name, CATALOGUE)
     (renamed,) = one.brains[0].chart.states
     assert renamed.transitions[0].condition == "danger(enemy) + me.danger() > danger() + danger"
@@ -105,22 +111,22 @@ def test_renaming_follows_every_use():
     assert one.game_inputs[0].stand_in == "x(foe) * energy / 50"
     assert one.game_activities[0].seconds == "n / 2" and not messages(one)
     with pytest.raises(ValueError, match="already has the name"):
-        rename(one, "threat", "distance", CATALOGUE)
+        rename(one, "menace", "distance", CATALOGUE)
 
 
 @pytest.mark.parametrize(
     ("word", "message"),
     [
-        (THREAT.but(name="distance"), "Two things are called 'distance'."),
-        (THREAT.but(name="two words"), "cannot use this name"),
-        (THREAT.but(stand_in="enemy"), "This is an entity, not a number."),
-        (THREAT.but(stand_in="threat + 1"), "A stand-in cannot use the game input 'threat'"),
-        (THREAT.but(stand_in="", arguments=[Argument(name="n", default="threat")]), "A default"),
-        (THREAT.but(arguments=[WHO, WHO.but(id="twin")]), "Two arguments are called 'who'."),
+        (MENACE.but(name="min"), "Two things are called 'min'."),
+        (MENACE.but(name="two words"), "cannot use this name"),
+        (MENACE.but(stand_in="enemy"), "This is an entity, not a number."),
+        (MENACE.but(stand_in="menace + 1"), "A stand-in cannot use the game input 'menace'"),
+        (MENACE.but(stand_in="", takes=[Argument(name="n", default="menace")]), "A default"),
+        (MENACE.but(takes=[WHO, WHO.but(id="twin")]), "Two arguments are called 'who'."),
     ],
 )
 def test_what_is_wrong_is_a_problem_and_still_runs(word, message):
-    one = made(state("A", go("B", when="threat > 1")), state("B"), inputs=[word])
+    one = made(state("A", go("B", when="menace > 1")), state("B"), inputs=[word])
     assert any(message in found for found in messages(one))
     sim = Simulation(one)
     sim.step(2)

@@ -26,7 +26,7 @@ def run(*words):
 
 def climber(condition="altitude > 7"):
     dashing = state(
-        "Dash", go("High", on="success", when=condition), work=does("dash", to="point(5, 0)")
+        "Dash", go("High", on="success", when=condition), work=does("sprint", to="point(5, 0)")
     )
     return project(brain(dashing, state("High")))
 
@@ -44,8 +44,8 @@ def test_a_file_runs_only_while_it_is_trusted_as_it_stands(plugin, tmp_path):
     assert file.read_bytes() == text and not ran.exists()
 
     (listed,) = json.loads(run("plugins", "--trust", plugin, "--json").stdout)["plugins"]
-    assert (listed["functions"], listed["activities"]) == (["altitude"], ["dash"])
-    assert run("check", file).exit_code == 0
+    assert (listed["functions"], listed["activities"]) == (["altitude"], ["sprint"])
+    assert "0 errors" in run("check", file).stdout
 
     ran.unlink()
     plugin.write_text(plugin.read_text("utf-8") + "\n", "utf-8")
@@ -66,7 +66,7 @@ def test_an_installed_entry_point_is_found(plugin, tmp_path, monkeypatch):
     finally:
         sys.modules.pop("hills", None)
     assert catalogue.functions["altitude"].signature == "altitude(at=here, scale=2)"
-    (to,) = catalogue.activities["dash"].params
+    (to,) = catalogue.activities["sprint"].params
     assert (to.help, to.unit, to.default) == ("Where to.", "m", "point(4, 0)")
     assert len(catalogue.faults) == 1 and '"lost" was not loaded' in catalogue.faults[0]
 
