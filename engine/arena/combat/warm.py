@@ -1,9 +1,10 @@
-"""A small fight that runs every kernel of combat once, so that numba caches them."""
+"""A small fight that runs every kernel of combat and of pickups once, so that numba caches them."""
 
 from ....model.archetypes import Archetype
 from ....model.brains import Brain
 from ....model.charts import State
 from ....model.combat import Weapon
+from ....model.objects import ObjectType
 from ....model.project import Project
 from ....model.scenarios import Agent, Scenario
 from ....model.stats import Stat
@@ -21,6 +22,7 @@ def warm() -> None:
         archetypes=(fighter,),
         stats=(Stat(name="health", vital=True),),
         weapons=(weapon,),
+        object_types=(ObjectType(pickup="used at once", on_touch=True),),
         scenarios=(Scenario(agents=agents),),
     )
     Simulation(project).step(10)
