@@ -8,13 +8,13 @@ several by the wall's.
 """
 
 import math
-import random
 import sys
 import time
 from statistics import mean, median
 
 import numpy as np
 import pyrvo
+from town import town
 
 import mindyard
 from mindyard.engine import cores
@@ -23,7 +23,7 @@ from mindyard.engine.crowd.bodies import BODY, CHOICE
 from mindyard.engine.crowd.grid import grid_of
 from mindyard.engine.navigation.navigator import Navigator
 from mindyard.engine.profiling import Profile
-from mindyard.model.maps import Floor, Map, Obstacle
+from mindyard.model.maps import Map
 
 DT, SPEED, RADIUS, REACH, FORESIGHT, DENSITY = 1 / 30, 1.5, 0.4, 10.0, 2.0, 0.1
 THREADS = cores.use(1)
@@ -114,34 +114,9 @@ def avoidance():
     print(f"  from one state, {np.mean(np.hypot(*apart.T) < 0.01):.1%} agree within 1 cm/s")
 
 
-def town(count):
-    """`ten-thousand` with another number of walkers, and as much room and as many houses each."""
-    project = mindyard.load("swarm")
-    scenario = project.scenario("ten-thousand")
-    if count != 10_000:
-        level = next(level for level in project.maps if level.id == scenario.map)
-        across = math.isqrt(len(level.obstacles))
-        lot, rng = max(level.floors[0].outline)[0] / across, random.Random(0)
-        side = lot * across * math.sqrt(count / 10_000)
-        lots = round(side / lot)
-        houses = []
-        for place in np.ndindex(lots, lots):
-            outline = np.array(rng.choice(level.obstacles).outline)
-            corner = outline.mean(axis=0) // lot * lot
-            houses.append(
-                Obstacle(outline=(outline - corner + np.multiply(place, side / lots)).tolist())
-            )
-        floor = Floor(outline=((0, 0), (side, 0), (side, side), (0, side)))
-        budget = level.navigation.but(budget=level.navigation.budget * max(count // 10_000, 1))
-        level = level.but(floors=[floor], obstacles=houses, navigation=budget)
-        scenario = scenario.but(groups=[scenario.groups[0].but(count=count)])
-        project = project.but(maps=[level], scenarios=[scenario], checks=[])
-    return mindyard.Simulation(project, "ten-thousand")
-
-
 def tick():
     print("A whole tick of ten-thousand, against pyrvo's avoidance driven from Python")
-    simulation, peer = town(10_000), Peer(*streams(10_000))
+    simulation, peer = mindyard.Simulation(town(10_000)), Peer(*streams(10_000))
     simulation.step(150)
     agents, moving = simulation.arena.agents, []
     for threads, clock in ((1, time.thread_time), (THREADS, time.perf_counter)):
@@ -176,7 +151,7 @@ def peak_memory():
 
 def scaling():
     print("Whole ticks by the number of agents, on one thread")
-    runs = {count: town(count) for count in (1_000, 10_000, 100_000)}
+    runs = {count: mindyard.Simulation(town(count)) for count in (1_000, 10_000, 100_000)}
     times = {count: [] for count in runs}
     for simulation in runs.values():
         simulation.step(45)

@@ -38,7 +38,12 @@ class LiveStage(Stage):
             kinds[archetypes == archetype.id] = number
         colours = archetype_colours(self.project)
         self.figures = Figures(
-            agents.position[rows], agents.facing[rows], agents.radius[rows], kinds, colours
+            agents.position.take(rows, axis=0),
+            agents.facing[rows],
+            agents.radius[rows],
+            kinds,
+            colours,
+            agents.bodiless[rows],
         )
         self.placements, self.names = agents.placement[rows].tolist(), agents.name[rows].tolist()
         self._states: dict[int, tuple[str, str]] = {}
@@ -47,14 +52,11 @@ class LiveStage(Stage):
 
     def cones(self, lens: Lens) -> Iterator[Cone]:
         agents, figures = self.arena.agents, self.figures
-        reaches = agents.sight_range[self.rows]
+        reaches = agents.sight_range[self.rows] * ~agents.bodiless[self.rows]
         shown = lens.shows(figures.positions, reaches * lens.zoom) & (reaches * lens.zoom > 6)
         rows: list[int] = np.flatnonzero(shown).tolist()
-        areas = agents.half_angle[self.rows[rows]] * reaches[rows] ** 2
-        left, top, right, bottom = self.extent()
-        is_a_wash = len(rows) > _FEW_CONES and areas.sum() > 2 * (right - left) * (bottom - top)
-        if len(rows) > MOST_CONES or is_a_wash:
-            rows = [row for row in rows if row == self.watched]
+        if len(rows) > MOST_CONES or (len(rows) > _FEW_CONES and self._is_a_wash(rows, lens)):
+            rows = [self.watched] if self.watched is not None and shown[self.watched] else []
         for row in rows:
             (x, y), half_angle = figures.positions[row], agents.half_angle[self.rows[row]]
             outline = self.arena.navigator.view(
@@ -62,6 +64,12 @@ class LiveStage(Stage):
             )
             colour = self.states(row)[1] or figures.colour(row)
             yield Cone((x, y), reaches[row], outline, colour, strong=row == self.watched)
+
+    def _is_a_wash(self, rows: list[int], lens: Lens) -> bool:
+        """Whether these agents' cones would cover twice the map, or twice what is in view."""
+        agents, own = self.arena.agents, self.rows[rows]
+        covered = (agents.half_angle[own] * agents.sight_range[own] ** 2).sum()
+        return any(covered > 2 * (b[2] - b[0]) * (b[3] - b[1]) for b in (lens.box, self.extent()))
 
     def path(self, row: int) -> Floats:
         agents, row = self.arena.agents, self.rows[row]

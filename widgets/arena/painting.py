@@ -38,6 +38,7 @@ AT_FIRST = frozenset(name for name, (_, on) in OVERLAYS.items() if on)
 # With more agents than this in view, only the watched one has the overlay.
 _MOST_PATHS, _MOST_LABELLED, _MOST_SCORED = 200, 40, 12
 _PIXELS_PER_SCORED = 200 * 200  # With less for each agent, the bars would hide the action.
+_PIXELS_PER_PATH = 80 * 80
 _MOST_NAMED = 3  # of the places where others were last seen
 
 
@@ -70,12 +71,11 @@ class Action:
         scored = self.few(room) if "scores" in shown or "targets" in shown else []
         scores = {row: stage.scores(row) for row in scored}
         layered = self._paint_layers("floor")
-        if "cones" in shown:
-            paint_cones(painter, lens, stage.cones(lens))
+        cones = list(stage.cones(lens)) if "cones" in shown else []
+        paint_cones(painter, lens, cones)
         for door, state in zip(stage.level.doors, stage.doors, strict=True):
             marks.paint_door(painter, lens, door, state)
-        if "paths" in shown:
-            self._paint_paths()
+        drawn = {"cones": bool(cones), "paths": "paths" in shown and self._paint_paths()}
         layered += self._paint_layers("things")
         captions: list[Caption] = []
         if watched is not None:
@@ -89,7 +89,7 @@ class Action:
         layered += self._paint_agents()
         layered += self._paint_layers("agents")
         if "legend" in shown:
-            entries = [*self._legend(any(scores.values())), *layered, *more_legend]
+            entries = [*self._legend(any(scores.values()), **drawn), *layered, *more_legend]
             self.labels.keep_clear(paint_legend(painter, lens, entries))
         if "scores" in shown and watched is not None and scores[watched]:
             paint_score_card(self.labels, scores[watched])
@@ -130,9 +130,10 @@ class Action:
         others = self.in_view if len(self.in_view) <= most else []
         return list(dict.fromkeys([*watched, *others]))
 
-    def _paint_paths(self) -> None:
-        """Each ends in a ring. Those of one colour are drawn together."""
-        stage, rows = self.stage, self.few(_MOST_PATHS)
+    def _paint_paths(self) -> bool:
+        """Each ends in a ring. Those of one colour are drawn together. Says if there are any."""
+        room = self.lens.width * self.lens.height // _PIXELS_PER_PATH
+        stage, rows = self.stage, self.few(min(max(room, _MOST_LABELLED), _MOST_PATHS))
         groups: dict[tuple[bool, str], list[Floats]] = defaultdict(list)
         for row in rows:
             if len(path := stage.path(row)):
@@ -147,6 +148,7 @@ class Action:
             self.painter.setBrush(QColor(theme.colours.floor))
             for goal in self.lens.pixels(points[lasts]).tolist():
                 self.painter.drawEllipse(QPointF(*goal), 3.2, 3.2)
+        return bool(groups)
 
     def _paint_memories(self, row: int) -> list[Caption]:
         """A line to whoever is in view, and a ring where the others were last seen."""
@@ -184,15 +186,15 @@ class Action:
             if scores.get(row):
                 paint_bars(labels, at, square(at, clear).united(spot or QRectF()), scores[row])
 
-    def _legend(self, scored: bool) -> list[Entry]:
+    def _legend(self, scored: bool, cones: bool, paths: bool) -> list[Entry]:
         stage, shown, colours = self.stage, self.shown, theme.colours
         kinds = np.flatnonzero(np.bincount(stage.figures.kinds)).tolist()
         names = [*(archetype.name for archetype in stage.project.archetypes), "No archetype"]
         entries = [Entry("dot", stage.figures.colours[kind], names[kind]) for kind in kinds[:6]]
         watching = stage.running and stage.watched is not None
         offered = (
-            ("cones", bool(kinds), Entry("cone", colours.muted, "View")),
-            ("paths", stage.running and bool(kinds), Entry("line", colours.muted, "Path")),
+            ("cones", cones, Entry("cone", colours.muted, "View")),
+            ("paths", paths, Entry("line", colours.muted, "Path")),
             ("marks", bool(stage.level.routes), Entry("dashes", marks.route_colour(0), "Route")),
             ("scores", scored, Entry("bar", colours.muted, "Scores")),
             ("memory", watching, Entry("dashes", colours.live, "Sees")),

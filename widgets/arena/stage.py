@@ -7,6 +7,7 @@ import numpy as np
 
 from ...engine.arrays import Bools, Floats
 from ...model.base import Point
+from ...model.cache import by_identity
 from ...model.charts import State
 from ...model.maps import Map
 from ...model.project import Project
@@ -42,6 +43,11 @@ class Memory:
     in_view: bool
 
 
+@by_identity
+def _extent_of_map(level: Map) -> Box | None:
+    return extent_of(level, ())
+
+
 class Stage:
     """Agents are rows of `figures`. `watched` is one of them."""
 
@@ -60,7 +66,7 @@ class Stage:
 
     def extent(self) -> Box:
         """Round the map and the agents."""
-        box = extent_of(self.level, self.scenario.agents)
+        box = _extent_of_map(self.level) or extent_of(self.level, self.scenario.agents)
         if box is None:
             return EMPTY_VIEW
         corners = np.concatenate([np.reshape(box, (2, 2)), self.figures.positions])

@@ -9,7 +9,7 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QColor, QPainter, QPainterPath, QPixmap, QRadialGradient
 
-from ...engine.arrays import Floats, Ints
+from ...engine.arrays import Bools, Floats, Ints
 from ...model.archetypes import Body, body_of
 from ...model.base import Point
 from ...model.cache import latest_by_identity
@@ -20,7 +20,7 @@ from .labels import ink_on
 from .lens import NO_BRUSH, NO_PEN, Lens, as_qt, pen, polygon
 
 _SPRITE_REACH = 1.6  # radii from the middle of a sprite to its edge
-_CROWD = 400
+_FEW, _CROWD, _THRONG = 32, 400, 4000
 
 
 @dataclass(frozen=True)
@@ -30,6 +30,7 @@ class Figures:
     radii: Floats
     kinds: Ints  # an index into `colours`
     colours: Sequence[str]
+    bodiless: Bools | bool = False  # Those have a mark of their own.
 
     def __len__(self) -> int:
         return len(self.positions)
@@ -39,7 +40,8 @@ class Figures:
 
     def sizes(self, lens: Lens) -> Floats:
         """Radii in pixels. Far off, agents are drawn larger than life, so that they show."""
-        return np.maximum(self.radii * lens.zoom, 2.0 if len(self) > _CROWD else 5.5)
+        least = 5.5 * math.sqrt(_FEW / max(len(self), _FEW))
+        return np.maximum(self.radii * lens.zoom, max(least, 1.0 if len(self) > _THRONG else 2.0))
 
     def row_at(self, point: Point, lens: Lens) -> int | None:
         gaps = np.linalg.norm(self.positions - point, axis=1) * lens.zoom - self.sizes(lens)
@@ -71,13 +73,14 @@ def placed_figures(project: Project, agents: Sequence[Agent]) -> Figures:
         radii=radii[kinds],
         kinds=kinds,
         colours=archetype_colours(project),
+        bodiless=np.array([body_for(project, one.archetype).bodiless for one in agents], np.bool_),
     )
 
 
 def paint_figures(painter: QPainter, lens: Lens, figures: Figures) -> None:
     """One call for each kind of agent, however many there are."""
     sizes = figures.sizes(lens)
-    shown = lens.shows(figures.positions, sizes * _SPRITE_REACH)
+    shown = lens.shows(figures.positions, sizes * _SPRITE_REACH) & np.logical_not(figures.bodiless)
     ratio = painter.device().devicePixelRatioF()
     for kind in np.unique(figures.kinds[shown]).tolist():
         rows = np.flatnonzero(shown & (figures.kinds == kind))
@@ -149,12 +152,12 @@ class Cone:
 
 def paint_cones(painter: QPainter, lens: Lens, cones: Iterable[Cone]) -> None:
     """Each fades with distance, like the beam of a torch."""
+    cones = [cone for cone in cones if len(cone.outline) >= 3]
+    faint = min(1.0, math.sqrt(4 / max(len(cones), 1)))  # Many overlap, and would hide the floor.
     for cone in cones:
-        if len(cone.outline) < 3:
-            continue
         beam = QRadialGradient(lens.pixel(cone.eye), cone.reach * lens.zoom)
-        beam.setColorAt(0, faded(cone.colour, 0.46 if cone.strong else 0.32))
-        beam.setColorAt(1, faded(cone.colour, 0.10 if cone.strong else 0.05))
+        beam.setColorAt(0, faded(cone.colour, 0.46 if cone.strong else 0.32 * faint))
+        beam.setColorAt(1, faded(cone.colour, 0.10 if cone.strong else 0.05 * faint))
         outline = polygon(lens.pixels(cone.outline))
         painter.setPen(NO_PEN)
         painter.setBrush(beam)
@@ -162,5 +165,5 @@ def paint_cones(painter: QPainter, lens: Lens, cones: Iterable[Cone]) -> None:
         painter.drawPolygon(outline)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.setBrush(NO_BRUSH)
-        painter.setPen(pen(faded(cone.colour, 0.6 if cone.strong else 0.3), 0))
+        painter.setPen(pen(faded(cone.colour, 0.6 if cone.strong else 0.3 * faint), 0))
         painter.drawPolygon(outline)

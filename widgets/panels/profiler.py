@@ -75,6 +75,10 @@ class ProfilerPanel(QWidget):
             header.resizeSection(column, self.fontMetrics().horizontalAdvance(widest) + 14)
             self.phases.headerItem().setTextAlignment(column, _RIGHT)
         self.tick_text, self.queue_text = plain_label(wrap=True), plain_label(wrap=True)
+        self.queue_text.setToolTip(
+            "Agents waiting for a path, the longest wait, and paths found each second of the run. "
+            "If the queue grows, raise the map's navigation budget."
+        )
         self._traces: list[Trace] = []
         self._row = QHBoxLayout(self)
         self._row.setContentsMargins(0, 0, 4, 0)
@@ -124,12 +128,11 @@ class ProfilerPanel(QWidget):
         self._show_phases(profile.names, times.mean(axis=0), times.max(axis=0))
         agents = counted(int(np.count_nonzero(profile.simulation.arena.live)), "agent")
         speed = 1000 / rate / max(ticks.mean(), 1e-6)
-        self.tick_text.setText(f"Tick: {ticks.mean():.2f} ms for {agents}, {speed:,.1f}× real time")
+        self.tick_text.setText(f"{agents}: {ticks.mean():.2f} ms a tick")
+        self.tick_text.setToolTip(f"Without drawing, it could run at {speed:,.1f}× real time.")
         found = max(queues[-1].found - queues[0].found, 0) * rate / max(len(queues) - 1, 1)
-        waited = f" for up to {queues[-1].longest_wait:.1f} s" if queues[-1].waiting else ""
-        self.queue_text.setText(
-            f"Path queue: {queues[-1].waiting:,} waiting{waited}, {found:,.0f} found a second"
-        )
+        waited = f" (≤ {queues[-1].longest_wait:.1f} s)" if queues[-1].waiting else ""
+        self.queue_text.setText(f"Path queue: {queues[-1].waiting:,}{waited}; {found:,.0f} found/s")
         self._traces[0].show_values(ticks.tolist())
         self._traces[1].show_values([queue.waiting for queue in queues])
 

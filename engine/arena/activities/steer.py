@@ -22,11 +22,10 @@ _WHIM = 0.35  # radians; the spread of the wandering direction, which changes ov
 
 
 def _weight(name: str, does: str, default: str) -> Param:
-    return Param(name, Type.NUMBER, f"The weight of {does}. 0 is off.", default, "×")
+    return Param(name, Type.NUMBER, f"The weight of {does}. 0 is off.", default)
 
 
 _AIMS = (
-    SPEED,
     Param("towards", Type.POINT, "Where seek and arrive lead, in a straight line.", "nowhere"),
     _weight("seek", "making for that point at full speed", "0"),
     _weight("arrive", "making for that point and slowing to a stop there", "1"),
@@ -42,13 +41,14 @@ _AIMS = (
 _ROAMING = "going on, while drifting to either side"
 
 
-@activity(*_AIMS, _weight("wander", _ROAMING, "0"), lanes=("legs",))
+@activity(SPEED, *_AIMS, _weight("wander", _ROAMING, "0"), lanes=("legs",))
 def steer(task: Task) -> None:
     """Move by a sum of steering forces, with no path and without end."""
     _follow_forces(task, FORCES[:-3], np.zeros(len(task)))
 
 
 @activity(
+    SPEED,
     _weight("separation", "keeping from flockmates within half the flock radius", "1.2"),
     _weight("alignment", "going the way that flockmates go", "1"),
     _weight("cohesion", "making for the middle of its flockmates", "0.6"),

@@ -141,7 +141,7 @@ def test_a_stuck_agent_tells_its_brain_and_is_free_again_once_it_moves():
     placed, firm = [agent(-8, 0), agent(0, 0, "other")], {"avoidance": "stands firm"}
     made = project(brain(going, back), level=passage(1.1, 8), agents=placed, other=firm, patience=2)
     simulation = Simulation(made)
-    assert 4 < run_until(simulation, lambda: states(simulation) == "Back", 8)
+    assert run_until(simulation, lambda: states(simulation) == "Back", 8) > 4
     assert value(simulation, "is_stuck")
     assert value(simulation, "event_point") == [8, 0]
     run_until(simulation, lambda: not value(simulation, "is_stuck"), 2)
