@@ -9,7 +9,7 @@ from types import TracebackType
 
 from PySide6.QtCore import QTimer
 
-from ..model.errors import ProjectError
+from ..model.errors import PluginError, ProjectError
 from ..widgets import dialogs
 from .window import Window
 
@@ -30,6 +30,10 @@ class ErrorReporter:
     def __call__(
         self, kind: type[BaseException], error: BaseException | None, trace: TracebackType | None
     ) -> None:
+        if isinstance(error, PluginError) and error.__cause__:
+            report = "".join(traceback.format_exception(error.__cause__))
+            self._tell("A plug-in failed, so the run is paused.", str(error), report)
+            return
         if isinstance(error, ProjectError):
             self._tell("That cannot be done.", str(error), "")
             return
