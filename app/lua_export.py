@@ -17,6 +17,11 @@ from ..model.wording import counted
 from ..widgets.controls import column, line
 from ..widgets.plain import plain_label, set_role
 
+_CHECKING = (
+    "Each scenario is played, and the file must make every decision that the arena made. "
+    "This can take a minute or two, and you can go on working meanwhile."
+)
+
 
 class BrainExport(QDialog):
     """The editor stays usable meanwhile; the project is exported as it was at the start."""
@@ -68,7 +73,7 @@ class BrainExport(QDialog):
         self._said += bytes(self._process.readAllStandardError().data()).decode(errors="replace")
         if self._verifies and self._said.startswith("Wrote"):
             self.headline.setText(f"Wrote {self.path.name}. Checking it against the arena…")
-            self.details.setPlainText(self._said.splitlines()[-1])
+            self.details.setPlainText(f"{self._said.splitlines()[-1]}\n\n{_CHECKING}")
             self.button.setText("Skip the Check")
         for run, runs in re.findall(r"^Verifying run (\d+) of (\d+)", self._said, re.M)[-1:]:
             self.bar.setRange(0, int(runs) if runs != "1" else 0)

@@ -1,10 +1,13 @@
 """`mindyard.Navigator`: paths and sight on one of a project's maps, for a game."""
 
+import math
 from typing import Any
 
 import numpy as np
+import shapely
 
 from ...model.errors import ProjectError
+from ...model.geometry import open_space
 from ...model.project import Project
 from ..navigation.navigator import navigator_for
 
@@ -42,6 +45,14 @@ class Navigator:
         single, ends = _paired(eye, point)
         return _answer(single, self._inner.visible(*ends, shut=self._shut))
 
+    def view(self, eye: Points, facing: float, angle: float, reach: float) -> Any:
+        """The outline of what one eye sees. Angles are in degrees, clockwise from the right."""
+        single, (eyes, _) = _paired(eye, eye)
+        if not single:
+            raise ValueError("a view is from one point")
+        half = math.radians(angle) / 2
+        return self._inner.view(eyes, math.radians(facing), half, reach, shut_row=self._shut[0])
+
     def slide(self, position: Points, move: Points, radius: float = 0.0) -> Any:
         """Where a move ends, sliding along walls and never entering them."""
         single, (positions, moves) = _paired(position, move)
@@ -63,10 +74,6 @@ class Navigator:
 
     def walls(self) -> list[Any]:
         """Every edge of the free space, as closed rings of points, for drawing."""
-        import shapely
-
-        from ...model.geometry import open_space
-
         space = open_space(self._inner.layout, "movement", 0.0)
         rings = shapely.get_rings(shapely.get_parts(space))
         return [shapely.get_coordinates(ring) for ring in rings]

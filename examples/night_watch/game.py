@@ -122,8 +122,11 @@ class Game:
     def draw(self, screen: pygame.Surface, font: pygame.font.Font) -> None:
         screen.fill("#1b1e26")
         for guard in self.guards:
-            cone = self.cone(self.bodies[guard])
-            pygame.draw.polygon(screen, "#2d3038", [point * PIXELS for point in cone])
+            body = self.bodies[guard]
+            cone = self.navigator.view(
+                body.position, body.facing.as_polar()[1], 2 * HALF_ANGLE, SIGHT
+            )
+            pygame.draw.polygon(screen, "#33363f", (cone * PIXELS).tolist())
         for ring in self.navigator.walls():
             pygame.draw.lines(screen, "#8a93a8", True, (ring * PIXELS).tolist(), 3)
         for gem in self.gems:
@@ -137,14 +140,6 @@ class Game:
         pygame.draw.circle(screen, "#70a8ff", self.bodies[THIEF].position * PIXELS, RADIUS * PIXELS)
         words = f"{self.result} R starts again." if self.result else f"{len(self.gems)} gems to go"
         screen.blit(font.render(words, True, "white"), (12, 10))
-
-    def cone(self, body: Body) -> list[Vector2]:
-        """The outline of what a guard sees: each ray ends at its last visible point."""
-        rays = [body.facing.rotate(HALF_ANGLE * turn / 10) for turn in range(-10, 11)]
-        points = [body.position + ray * SIGHT * (n / 20) for ray in rays for n in range(1, 21)]
-        clear = self.navigator.visible(body.position, points).reshape(len(rays), -1).mean(axis=1)
-        ends = (body.position + ray * SIGHT * share for ray, share in zip(rays, clear, strict=True))
-        return [body.position, *ends]
 
 
 def main() -> None:

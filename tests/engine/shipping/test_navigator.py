@@ -8,6 +8,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+import shapely
 from building import box, project, wall
 
 import mindyard
@@ -40,6 +41,8 @@ def test_one_point_or_many(navigator):
     assert navigator.path([], []) == []
     assert np.allclose(navigator.slide((3, 3), (2, 1), radius=0.5), (3.5, 4), atol=0.05)
     assert np.allclose(navigator.nearest_free((4.2, 3)), (4, 3), atol=1e-3)
+    cone = navigator.view((1, 3), facing=0, angle=90, reach=20)
+    assert shapely.Polygon(cone).area == pytest.approx(9)
     assert sum(len(ring) - 1 for ring in navigator.walls()) == 8
 
 
