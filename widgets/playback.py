@@ -2,20 +2,17 @@
 
 import math
 from collections.abc import Callable
-from functools import cache, partial
+from functools import partial
 from time import perf_counter
 from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
-from ..engine import warm
-from ..model.archetypes import body_of
-from ..model.maps import Map
 from ..model.project import Project
-from ..model.scenarios import Agent, Scenario
-from ..model.tree import find
+from ..model.scenarios import Agent
 from .document import Document
 from .preparation import Compiler, Worker
+from .starting import same_ground, simulate
 from .timeline.travel import Travel
 
 if TYPE_CHECKING:
@@ -91,6 +88,7 @@ class Playback(QObject):
     def play(self) -> None:
         if self.simulation and self.simulation.finished:
             self.reset()
+        self.travel.stop()
         self._when_ready(self._run)
 
     def pause(self) -> None:
@@ -217,19 +215,12 @@ class Playback(QObject):
         elif self._waiting and self.background and not self.compiler.done:
             self.compiler.start()
         elif self._waiting:
-            first = self._opening.project if self._opening else project
-            self._prepare(project, partial(self._simulate, first, scenario.id, self.seed))
+            replay = self._opening
+            setting = (replay.project, replay.scenario) if replay else (project, scenario.id)
+            self._prepare(project, partial(simulate, *setting, self.seed, self.background))
         elif self.simulation and self._given is not project and not self.document.in_gesture:
             self._prepare(project, partial(self.simulation.prepare, project))
         self.state_changed.emit()
-
-    def _simulate(self, project: Project, scenario_id: str, seed: int) -> "Simulation":
-        from ..engine.simulation import Simulation, prepare  # numba would slow the window's start
-
-        if self.background:
-            _load_kernels()
-            prepare(project, project.scenario(scenario_id))
-        return Simulation(project, scenario_id, seed)
 
     def _prepare(self, project: Project, work: Callable[[], Any]) -> None:
         if self.background:
@@ -267,7 +258,7 @@ class Playback(QObject):
         project, scenario = self.document.project, self.document.scenario
         if self.simulation is None or scenario is None or project is self._given:
             return
-        if _same_ground(project, self._given, scenario.id):
+        if same_ground(project, self._given, scenario.id):
             self._hand_over(project)
         elif project.brains is not self._given.brains:
             self._hand_over(self._given.model_copy(update={"brains": project.brains}))
@@ -335,22 +326,3 @@ class Playback(QObject):
         placed = self.document.selected(Agent)
         if placed and self.simulation:
             self.watch(self.simulation.agent_placed_as(placed[0].id))
-
-
-@cache
-def _load_kernels() -> None:
-    """Left until their first use, they would be read from the cache in the middle of a frame."""
-    for step in warm.STEPS.values():
-        step()
-
-
-def _same_ground(one: Project, other: Project, scenario_id: str) -> bool:
-    """Whether the scenario has the very same map in both, and agents of the same sizes."""
-
-    def ground(project: Project) -> tuple[int, set[float]]:
-        scenario = find(project, scenario_id, Scenario) or Scenario()
-        archetypes = {agent.archetype for agent in scenario.agents}
-        sizes = {body_of(project.archetypes, archetype).radius for archetype in archetypes}
-        return id(find(project, scenario.map, Map)), sizes
-
-    return ground(one) == ground(other)

@@ -151,10 +151,13 @@ def load_replay(path: str | os.PathLike[str]) -> Replay:
     document = read_json(Path(path))
     if not isinstance(document, dict) or document.get("format") != FORMAT:
         raise ProjectError(f'{path}: is not a Mindyard replay (it lacks "format": "{FORMAT}")')
-    if document.get("version") != VERSION:
+    number = document.get("version")
+    if not isinstance(number, int | float) or number < 1:
+        raise ProjectError(f'{path}: "version" should be a whole number, not {number!r:.20}')
+    if number != VERSION:
         raise ProjectError(
-            f"{path}: has replay version {document.get('version')!r:.20}, and this Mindyard reads "
-            f"version {VERSION}; update Mindyard to open it"
+            f"{path}: has replay version {number}, and this Mindyard reads up to {VERSION}; "
+            "update Mindyard to open it"
         )
     try:
         read = _File.model_validate(document)

@@ -84,6 +84,7 @@ def test_it_says_when_and_why_a_replay_is_not_reproduced(replay):
     ("alter", "words"),
     [
         (lambda d: d.update(version=2), "update Mindyard"),
+        (lambda d: d.update(version="1"), "should be a whole number"),
         (lambda d: d.pop("format"), "is not a Mindyard replay"),
         (lambda d: d.update(tick=10**12), "at tick"),
         (lambda d: d.update(scenario="x"), 'no scenario "x"'),

@@ -4,10 +4,14 @@ from mindyard.engine.brain.events import Event
 from mindyard.engine.inputs import (
     Drive,
     Edit,
+    Fight,
+    Interact,
+    Invite,
     MakeNoise,
     MoveAgent,
     Possess,
     Remove,
+    Say,
     SendEvent,
     SetDoor,
     SetVariable,
@@ -15,9 +19,9 @@ from mindyard.engine.inputs import (
     WalkTo,
 )
 from mindyard.model.charts import Transition
-from mindyard.model.edits import change, insert
+from mindyard.model.edits import change, insert, remove
 from mindyard.model.maps import Obstacle
-from mindyard.model.tree import every
+from mindyard.model.tree import every, walk
 from mindyard.model.work import Option
 
 MOST_IN_A_GROUP = 30
@@ -35,6 +39,9 @@ def an_edit(simulation, random, walls=True):
     options, transitions = every(project, Option), every(project, Transition)
     archetype = random.choice(project.archetypes)
     edits = [lambda: change(project, archetype.id, sight_angle=random.uniform(30, 200))]
+    edits += [lambda: _rescaled(project, random)] * 3
+    if states := [one for b in project.brains for one in list(b.chart.walk())[1:]]:
+        edits += [lambda: remove(project, random.choice(states).id)]
     if options:
         edits += [lambda: change(project, random.choice(options).id, weight=random.uniform(0, 3))]
     if transitions:
@@ -44,6 +51,20 @@ def an_edit(simulation, random, walls=True):
         box = Obstacle(outline=((x, y), (x + 0.5, y), (x + 0.5, y + 0.5), (x, y + 0.5)))
         edits += [lambda: insert(project, level.id, "obstacles", box)]
     return Edit(random.choice(edits)())
+
+
+def _rescaled(project, random):
+    """Any one number of any kind of node, each kind being as likely."""
+    numbers = {}
+    for node in walk(project):
+        for field, value in node:
+            if isinstance(value, float) and value:
+                numbers.setdefault(type(node), []).append((node.id, {field: value * 0.8}))
+    node_id, fields = random.choice(random.choice(list(numbers.values())))
+    try:
+        return change(project, node_id, **fields)
+    except ValueError:
+        return project
 
 
 def a_point(simulation, random):
@@ -58,6 +79,7 @@ def some_play(simulation, random):
     plays = [Possess(agent), Drive((0.6, -0.8)), WalkTo(point), MakeNoise(point), Possess(-1)]
     plays += [MoveAgent(agent, point), Spawn(random.choice(project.archetypes).id, point)]
     plays += [Remove(agent), SendEvent(agent, Event(random.choice(events or ["hello"])))]
+    plays += [Interact(), Fight("open fire"), Say(agent, "follow me"), Invite(agent, 0)]
     plays += [SetVariable(agent, stat.id, "7") for stat in project.stats[:1]]
     for door in simulation.arena.things.map.doors[:3]:
         plays.append(SetDoor(door.id, random.choice(["open", "closed", "locked"])))

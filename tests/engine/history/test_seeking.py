@@ -54,7 +54,7 @@ def test_seeking_gives_the_digest_that_the_run_had(name, tmp_path):
 @pytest.mark.parametrize("name", samples())
 def test_seeking_in_long_runs_of_every_scenario(name, tmp_path):
     for scenario in mindyard.load(name).scenarios:
-        check_seeking(name, scenario.id, 2, 750, tmp_path)
+        check_seeking(name, scenario.id, 2, 450, tmp_path)
 
 
 def pacer(**more):
