@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 
 from ...model.base import Type
-from ...model.catalogue import Param
+from ...model.catalogue import ActivityKind, Param
 from ..arrays import Bools, Column, Floats, Ints
 from ..table import Field, key_of
 
@@ -33,6 +33,10 @@ class Progress(NamedTuple):
 def _own_field(job_id: str, name: str, fill: Any, shape: tuple[int, ...]) -> Field:
     """Making a field takes longer than most of what is then done with its column."""
     return Field(f"{job_id} {name}", fill, shape)
+
+
+def _has_plain_speed(kind: ActivityKind) -> bool:
+    return any(param is SPEED for param in kind.params)
 
 
 def fresh_field(job: "Job") -> Field:
@@ -88,7 +92,10 @@ class Task:
         brake: Bools | bool = True,
     ) -> Progress:
         """Walk towards the goals during this tick, at the activity's `speed`."""
-        return walk(self.arena, self.rows, goals, self["speed"], within, or_nearest, brake)
+        arena, rows, kind = self.arena, self.rows, self.job.kind
+        as_fast_as_can = kind and "speed" not in self.job.node.arguments and _has_plain_speed(kind)
+        speeds = arena.agents.top_speed[rows] if as_fast_as_can else self["speed"]
+        return walk(arena, rows, goals, speeds, within, or_nearest, brake)
 
     def look(self, angles: Floats) -> None:
         """Turn towards these angles during this tick, whichever way the legs go."""
