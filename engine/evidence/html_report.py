@@ -2,6 +2,7 @@
 
 import base64
 import io
+import math
 from collections.abc import Iterator
 from html import escape
 
@@ -18,6 +19,7 @@ from .statistics import histogram_edges
 
 SERIES = ("#0072b2", "#d98c00", "#009e73", "#c0609a", "#8f8400", "#d55e00", "#5b5fd0", "#5f6877")
 WIDTH, HEIGHT, LEFT, BOTTOM = 420, 200, 56, 36  # of a plot, and its margins
+MOST_TICKS = 6
 _STYLE = """
 body{font:15px/1.5 system-ui,sans-serif;color:#1d222b;max-width:62em;margin:2em auto;padding:0 1em}
 table{border-collapse:collapse;font-variant-numeric:tabular-nums}
@@ -95,10 +97,11 @@ class _Plot:
             f'<path d="M{LEFT} 8V{base}H{WIDTH - 20}" fill="none" stroke="#c2c8d2"/>',
             _text((WIDTH + LEFT) / 2, HEIGHT - 3, x_name, "middle"),
         ]
-        for x, y in zip(np.linspace(*self.x, 5), np.linspace(*self.y, 5), strict=True):
-            across, up = self.at(x, y)
-            self.parts.append(_text(across, base + 14, f"{x:.4g}", "middle"))
-            self.parts.append(_text(LEFT - 5, up + 4, f"{y:.0%}" if percent else f"{y:.4g}", "end"))
+        for x in _round_numbers(*self.x):
+            self.parts.append(_text(self.at(x, 0)[0], base + 14, f"{x:g}", "middle"))
+        for y in _round_numbers(*self.y):
+            told = f"{y * 100:g}%" if percent else f"{y:g}"
+            self.parts.append(_text(LEFT - 5, self.at(0, y)[1] + 4, told, "end"))
 
     def at(self, x: float, y: float) -> tuple[float, float]:
         across, up = (
@@ -114,6 +117,16 @@ class _Plot:
 
     def figure(self, caption: str) -> str:
         return _figure(caption, f"0 0 {WIDTH} {HEIGHT}", self.parts)
+
+
+def _round_numbers(low: float, high: float) -> list[float]:
+    if high <= low:
+        return [low]
+    power = 10.0 ** math.floor(math.log10((high - low) / MOST_TICKS))
+    step = next(power * n for n in (1, 2, 5, 10, 20) if (high - low) / (power * n) <= MOST_TICKS)
+    return [
+        n * step for n in range(math.ceil(low / step - 1e-9), math.floor(high / step + 1e-9) + 1)
+    ]
 
 
 def _text(x: float, y: float, text: str, anchor: str) -> str:

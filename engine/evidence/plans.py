@@ -47,7 +47,7 @@ class Run:
     seconds: float
     ended_by: str | None
     winner: str | None
-    metrics: dict[str, float | None]
+    metrics: dict[str, int | float | None]
     digest: str = ""
     verdicts: dict[str, Verdict] = field(default_factory=dict)  # by the check's id
 

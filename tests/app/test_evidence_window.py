@@ -141,6 +141,18 @@ def test_a_pinned_moment_holds_until_an_edit_moves_it(window, gestures, finish):
     assert not rows(window.evidence.checks.listing)
 
 
+def test_checks_are_added_duplicated_and_deleted_in_their_list(window, gestures):
+    listing = window.evidence.checks.listing
+    window.commands["new check"].trigger()
+    gestures.fill(named(window.inspector, "name"), "Mine")
+    listing.setFocus()
+    gestures.key("Ctrl+D")
+    assert [row.text(0) for row in rows(listing)] == ["Mine", "Mine 2"]
+    click_cell(gestures, listing, rows(listing)[0], 0)
+    gestures.key("Del")
+    assert [check.name for check in window.document.project.checks] == ["Mine 2"]
+
+
 def test_checks_after_an_edit_give_way_and_then_go_on(window, finish, qtbot):
     order, lab = [], window.evidence.lab
 

@@ -6,8 +6,8 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QBrush, QPainter, QPen
 
 from ..chart import ink
-from ..chart.arrows import extent, outline
-from ..chart.drawing import LABEL_ZOOM
+from ..chart.arrows import extent, label_rect, outline
+from ..chart.drawing import DETAIL_ZOOM, LABEL_ZOOM
 from ..chart.view import ChartView
 from ..playback import Playback
 from ..theme import faded, theme
@@ -25,10 +25,16 @@ def _paint(painter: QPainter, view: ChartView, coverage: Mapping[str, float]) ->
     if not coverage:
         return
     colours, zoom, area = theme.colours, view.zoom, view.area
-    for (transition, _), arrow in view.sheet.arrows.items():
-        if coverage.get(transition) == 0 and extent(arrow).overlaps(area):
+    for key, arrow in view.sheet.arrows.items():
+        if coverage.get(key[0]) == 0 and extent(arrow).overlaps(area):
+            painter.save()
+            if zoom >= LABEL_ZOOM:
+                words = view.sheet.diagram.links[key].label
+                clear = label_rect(words, arrow, 0 if zoom >= DETAIL_ZOOM else zoom)
+                painter.setClipPath(ink.all_but(clear, area))
             dashes = QPen(faded(colours.error, 0.9), max(2.5, 2 / zoom), Qt.PenStyle.DotLine)
             painter.strokePath(outline(arrow.points)[0], dashes)
+            painter.restore()
     for state, shape in view.sheet.diagram.shapes.items():
         share, rect = coverage.get(state), shape.rect
         if share is None or shape.caption.kind == "any" or not rect.overlaps(area):

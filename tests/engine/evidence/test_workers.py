@@ -78,7 +78,9 @@ def test_interrupted_work_resumes_even_with_other_batches(plan, tmp_path):
     assert edited.resumed == 0
 
     again = Runner(batch_size=4, store=store)
-    assert again.run([plan]) == Runner().run([plan])
+    resumed, whole = again.run([plan]), Runner().run([plan])
+    assert resumed == whole
+    assert repr(resumed[0].runs) == repr(whole[0].runs)  # A count must not come back as 3.0.
     assert again.resumed == 6
     assert not list(tmp_path.iterdir())
 
