@@ -18,7 +18,7 @@ def drift_stats(arena: "Arena") -> None:
     mind, rows = arena.brains.mind, np.flatnonzero(arena.live)
     for stat in arena.project.stats:
         rate = mind.tuned(f"{stat.id}.rate", stat.rate, rows)
-        if np.any(rate):
+        if np.count_nonzero(rate):
             add_to_stat(mind, stat, rows, rate / arena.rate)
 
 

@@ -11,7 +11,6 @@ from ..clock import NEVER, microseconds
 from .effects import apply_effects
 from .events import PICKED_UP
 from .state import carried_field
-from .vectors import lengths
 
 if TYPE_CHECKING:
     from .arena import Arena
@@ -64,17 +63,16 @@ def settle_pickups(arena: "Arena") -> None:
 
 def _touches(arena: "Arena") -> tuple[Ints, Ints]:
     """Whoever drops a thing gets it again by touch only after stepping off it."""
+    from .touching import touches  # numba
+
     agents, props, objects = arena.agents, arena.props, arena.state.objects
     reach = np.array(
         [k.radius if k.on_touch and k.pickup != "no" else -np.inf for k in props.types]
     )
-    (live,) = arena.live.nonzero()
-    owner, near = props.objects_for(agents.world[live])
-    rows = live[owner]
-    gaps = lengths(objects.position[near] - agents.position[rows]) - agents.radius[rows]
-    touching, own = gaps <= reach[props.kinds[near]], objects.dropped_by[near] == agents.id[rows]
-    objects.dropped_by[near[own & ~touching]] = NOBODY
-    return rows[touching & ~own], near[touching & ~own]
+    bodies = agents.world, agents.id, agents.position, agents.radius
+    things = objects.position, objects.back_at, objects.dropped_by
+    pairs = touches(arena.live, bodies, things, props.by_world(), reach, arena.now)
+    return pairs[:, 0], pairs[:, 1]
 
 
 def _pick_up(arena: "Arena", one: Ints, row: int) -> None:

@@ -80,6 +80,10 @@ class Props:
         kinds = self.kinds[rows]
         return rows, np.where(nth < self._use_counts[kinds], self._first_uses[kinds] + nth, -1)
 
+    def by_world(self) -> tuple[Ints, Ints, Ints]:
+        """For a kernel: `rows`, where each world starts among them, and `kinds`."""
+        return self.rows, self._starts, self.kinds
+
     def objects_for(self, worlds: Ints) -> tuple[Ints, Ints]:
         """Pairs of a position in `worlds` and the row of an object that is there."""
         owner, nth = runs_of(self._starts[worlds + 1] - self._starts[worlds])
