@@ -78,7 +78,8 @@ class ArenaCanvas(Surface):
     def paint(self, painter: QPainter, lens: Lens) -> None:
         stage = self.stage
         shown = {name for name, action in self.switches.items() if action.isChecked()}
-        shown = self.heat.among(shown - self.set_aside)
+        shown -= self.set_aside
+        shown = self.heat.among(shown) if stage.running else shown
 
         def scenery(onto: QPainter) -> None:
             paint_scenery(onto, lens, stage, shown)

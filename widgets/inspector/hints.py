@@ -17,6 +17,7 @@ from ...model.wording import name_of, where
 from ..document import Document
 from ..fields.number import format_number
 
+_NEEDS_NO_BODY = ("brain", "team", "colour", "bodiless", "sight_period", "memory", "overrides")
 WORD_FIELDS = ("event", "group", "team", "tag", "spawn_tag", "label")
 
 
@@ -27,6 +28,8 @@ def matters(project: Project, owner: Data, field: str) -> bool:
     if isinstance(owner, Move) and field == "work" and owner.work is None:
         encounter = enclosing(project, owner.id, Lookahead)  # Only the agent's own are carried out.
         return encounter is not None and owner in encounter.own_moves
+    if isinstance(owner, Archetype) and body_of(project.archetypes, owner.id).bodiless:
+        return field in _NEEDS_NO_BODY or not hasattr(Body, field)
     if not isinstance(owner, State | Transition):
         return True
     if getattr(owner, field) != type(owner).model_fields[field].default:
@@ -47,7 +50,7 @@ def matters(project: Project, owner: Data, field: str) -> bool:
 
 def inherited(project: Project, node: Node, field: str) -> Any:
     """What a field comes to while it is left unset; None for a field that inherits nothing."""
-    if isinstance(node, Archetype) and hasattr(Body, field):
+    if isinstance(node, Archetype) and hasattr(Body, field) and field != "bodiless":
         value = getattr(body_of(project.archetypes, node.parent), field)
         return value or node.name if field == "team" else value
     if isinstance(node, Agent | SpawnGroup) and field == "team":
