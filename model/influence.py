@@ -31,7 +31,7 @@ class InfluenceMap(Survey):
     )
     who: Annotated[str, Ref("Archetype")] = Field(
         default="",
-        title="Fed by",
+        title="Only from",
         description="Only agents of this archetype; with none, everybody.",
     )
     amount: Annotated[str, Code(Type.NUMBER), _CUSTOM] = Field(

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 from building import agent, box, brain, does, project, wall
-from forms import choose, click_in_tree, named, pick, press
+from forms import choose, click_in_tree, named, pick, press, words_on_show
 from PySide6.QtCore import QPointF
 from PySide6.QtGui import QColor
 
@@ -124,3 +124,12 @@ def test_each_overlay_of_groups_draws_something(window, scenario, ticks):
         before = canvas.viewport().grab().toImage()
         canvas.switches[name].toggle()
         assert canvas.viewport().grab().toImage() != before, name
+
+
+def test_no_body_hides_the_settings_of_a_body_until_it_is_undone(window, gestures):
+    click_in_tree(window, gestures, window.document.project.archetypes[0].id)
+    gestures.key("Space", on=named(window.inspector, "bodiless"))
+    assert window.document.project.archetypes[0].bodiless
+    assert "Top speed" not in words_on_show(window.inspector)
+    gestures.key("Ctrl+Z")
+    assert "Top speed" in words_on_show(window.inspector)

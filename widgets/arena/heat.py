@@ -16,7 +16,6 @@ from ...model.geometry import Layout, layout_of, open_space
 from ...model.influence import Box, covered_box
 from ...model.wording import label
 from ..map.legend import Entry
-from ..map.lens import round_step
 from ..theme import theme
 from .heat_menu import chosen_map
 from .live import LiveStage
@@ -37,7 +36,9 @@ def paint(action: Action) -> list[Entry]:
     cells, (team,) = layers.cells, layers.teams_of(stage.rows[[stage.watched or 0]]).tolist()
     count = len(cells.door)
     values = layers.read(team, np.zeros(count, np.int64), np.arange(count))
-    top = round_step(max(float(np.abs(values).max(initial=0)), 1e-3))
+    top = max(float(np.abs(values).max(initial=0)), 0.1)
+    decade = 10.0 ** math.floor(math.log10(top))
+    top = math.ceil(top / decade) * decade  # One digit, so that the scale seldom moves.
     warm, cold = influence.colour or colours.series[3], colours.series[0]
     inks = np.where(values < 0, QColor(cold).rgb() & 0xFFFFFF, QColor(warm).rgb() & 0xFFFFFF)
     inks |= (np.abs(values) / top * _STRONGEST).astype(np.int64) << 24

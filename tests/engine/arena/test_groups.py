@@ -232,6 +232,17 @@ def test_a_brain_with_no_body_is_nobodys_enemy_or_ally():
     assert value(simulation, "count(known_allies + all_allies + group)", 1) == 1
 
 
+def test_shots_and_blasts_pass_a_brain_with_no_body_by():
+    agents = [agent(), agent(5, 0, "other"), agent(8, 0, team="Foe")]
+    made = fight(
+        doing(does("shoot")), weapons=[gun(blast=4)], agents=agents, other={"bodiless": True}
+    )
+    simulation = Simulation(made)
+    simulation.step(20)
+    _, chief, foe = stat_values(simulation)
+    assert chief == 100 > foe
+
+
 def test_what_needs_a_body_or_a_group_is_a_problem():
     made = squad()
     assert not problems(made, CATALOGUE)
