@@ -6,7 +6,7 @@ from ....model.base import Type
 from ....model.catalogue import Param, activity
 from ....model.objects import ObjectType
 from ...arrays import Bools, Floats, Ints
-from ...brain.values import FIRST_THING, NOBODY
+from ...brain.values import FAR, FIRST_THING, NOBODY
 from ...clock import SECOND, microseconds, time_of
 from ...table import Field, grouped
 from ..effects import apply_effects
@@ -113,11 +113,13 @@ def _fetch(task: Task, wanted: Ints) -> tuple[Bools, Bools]:
     arena, agents, rows = task.arena, task.arena.agents, task.rows
     agents.picked_up[rows[task.fresh]] = NOBODY
     objects = arena.props.rows_of(agents.world[rows], wanted)
-    ways = np.array([*(kind.pickup for kind in arena.props.types), "no"])[
-        arena.props.kinds[objects]
-    ]
-    possible = (ways == "used at once") | ((ways == "carried") & (room_of(arena, rows) > 0))
-    arrived, blocked = task.go(arena.fixed_positions(rows, wanted), _reach(task, objects) / 2)
+    ways, kinds = [*(kind.pickup for kind in arena.props.types), "no"], arena.props.kinds[objects]
+    possible = np.array([way != "no" for way in ways])[kinds]
+    if "carried" in ways:
+        possible &= np.array([way != "carried" for way in ways])[kinds] | (room_of(arena, rows) > 0)
+    goals = np.full((len(rows), 2), FAR)
+    goals[possible] = arena.state.objects.position[objects[possible]]
+    arrived, blocked = task.go(goals, _reach(task, objects) / 2)
     agents.reaching_for[rows[arrived & possible]] = wanted[arrived & possible]
     return (agents.picked_up[rows] == wanted) & (wanted != NOBODY), blocked | ~possible
 

@@ -43,7 +43,7 @@ def objects(frame: Frame, names: Column) -> Sets:
     return _objects(frame, names, portable_only=False)
 
 
-@function(SET, _TYPE, group="Objects")
+@function(SET, _TYPE, group="Objects", dear=True)
 def pickups(frame: Frame, names: Column) -> Sets:
     """The objects that can be picked up, or those of that type."""
     return _objects(frame, names, portable_only=True)
