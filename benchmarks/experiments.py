@@ -1,6 +1,6 @@
 """200 seeds of the deathmatch sample: one after another, in batches, and on two workers.
 
-usage: python benchmarks/experiments.py [--seconds S]    (0 plays each match to its end)
+usage: python benchmarks/experiments.py [--seeds N] [--seconds S]    (0 s plays whole matches)
 """
 
 import argparse
@@ -17,7 +17,6 @@ from mindyard.engine.evidence.pools import Processes
 from mindyard.engine.evidence.runner import Runner
 from mindyard.model.experiments import Experiment
 
-SEEDS = 200
 SEEDS_ALONE = 3  # They take as long each, so the rate for 200 is the rate for these.
 
 
@@ -43,19 +42,22 @@ def peak_megabytes(seeds):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seconds", type=float, default=20)
-    seconds, project = parser.parse_args().seconds, mindyard.load("deathmatch")
+    parser.add_argument("--seeds", type=int, default=200)
+    parser.add_argument("--no-memory", dest="memory", action="store_false")
+    asked, project = parser.parse_args(), mindyard.load("deathmatch")
+    seconds = asked.seconds
     with closing(Processes(1)) as pool:
         play(project, pool, 2, 10)  # so that loading the engine is not timed
         alone, few = play(project, pool, SEEDS_ALONE, seconds, batch_size=1)
-        one, digests = play(project, pool, SEEDS, seconds)
+        one, digests = play(project, pool, asked.seeds, seconds)
     print(f"one after another: {alone:7,.0f} simulated seconds a second")
     print(f"one worker:        {one:7,.0f}, {one / alone:.1f} times that", flush=True)
     with closing(Processes(2)) as pool:
         play(project, pool, 2, 10, batch_size=1)
-        two, again = play(project, pool, SEEDS, seconds)
+        two, again = play(project, pool, asked.seeds, seconds)
     print(f"two workers:       {two:7,.0f}, {two / one:.2f} times one worker", flush=True)
     assert again == digests and few == digests[:SEEDS_ALONE]
-    for seeds in (250, 2500):
+    for seeds in (250, 2500) if asked.memory else ():
         print(f"peak memory for {seeds:,} seeds: {peak_megabytes(seeds):,.0f} MB", flush=True)
 
 

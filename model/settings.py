@@ -5,6 +5,7 @@ A path is as in `tunables`. With an archetype's id before it, it is that archety
 
 import difflib
 import math
+from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import Any, Literal, get_args, get_origin
@@ -12,10 +13,10 @@ from typing import Any, Literal, get_args, get_origin
 from pydantic import ValidationError
 
 from .archetypes import Archetype, Override, body_of
-from .base import Code, Data, Look, Named, Node, Scalar, Unit, mark
+from .base import Code, Data, Look, Named, Node, Scalar, Unit, mark, marked
 from .brains import Brain, Parameter
 from .cache import latest_by_identity
-from .charts import Transition
+from .charts import State, Transition
 from .checks import Check
 from .curves import Curve
 from .edits import change
@@ -24,9 +25,11 @@ from .experiments import Study
 from .maps import Map
 from .personalities import overridden
 from .project import Project
-from .tree import ancestry, children, find, get, walk
+from .scenarios import Object
+from .stats import Effect
+from .tree import ancestry, children, find, get, index, walk
 from .tunables import overridable, overridable_stats, with_value
-from .wording import label
+from .wording import label, name_of
 from .work import Activity, Consideration, Option
 
 _BODY = "body"
@@ -78,24 +81,38 @@ class Setting:
 @latest_by_identity
 def settings(project: Project) -> dict[str, Setting]:
     """By path, those of archetypes first."""
-    shared = {
-        setting.path: setting
-        for _, part in children(project)
-        if not isinstance(part, Map | Check | Study | Archetype)
-        for node in walk(part)
-        for setting in _of_node(project, node)
-    }
+    shared: dict[str, Setting] = {}
+    namesakes = Counter[tuple[str, ...]]()
+    for _, part in children(project):
+        for node in () if isinstance(part, Map | Check | Study | Archetype) else walk(part):
+            found = [one for one in _of_node(project, node) if _matters(project, node, one)]
+            namesakes.update(one.words for one in found)
+            for one in found:
+                if (number := namesakes[one.words]) > 1:
+                    one = replace(one, words=(*one.words[:-1], f"{one.words[-1]} {number}"))
+                shared[one.path] = one
     own = (s for one in project.archetypes for s in _of_archetype(project, one, shared))
     return {setting.path: setting for setting in own} | shared
+
+
+def _matters(project: Project, node: Node, setting: Setting) -> bool:
+    """A state's start weight would else be taken for the weight of the option of its name."""
+    if isinstance(node, State) and setting.path.endswith(".weight"):
+        parent = index(project)[node.id].parent
+        return isinstance(parent, State) and parent.start == "random"
+    return not isinstance(node, Object)
 
 
 def _of_node(project: Project, node: Node) -> Iterator[Setting]:
     line = ancestry(project, node.id)[-2::-1]
     told = (n for n in line if (isinstance(n, Named) and n.name) or isinstance(n, Transition))
     words = tuple(label(project, n) for n in told)
-    if not (isinstance(node, Transition) or getattr(node, "name", "")):
-        own = node.activity if isinstance(node, Activity) else label(project, node)
-        words += (own,) if isinstance(node, Named | Activity) else ()
+    if isinstance(node, Activity):
+        words += (node.activity,)
+    elif isinstance(node, Effect):
+        words += (name_of(project, node.stat),)
+    elif isinstance(node, Named) and not node.name:
+        words += (label(project, node),)
     if isinstance(node, Parameter):
         yield Setting(f"{node.id}.value", words, node.value, node.id, unit=node.unit)
         return
@@ -108,7 +125,7 @@ def _of_node(project: Project, node: Node) -> Iterator[Setting]:
 def _of_fields(owner: Data, path: str, words: tuple[str, ...], node: str) -> Iterator[Setting]:
     for field, info in type(owner).model_fields.items():
         value, unit = getattr(owner, field), mark(type(owner), field, Unit)
-        if not owner.applies(field) or mark(type(owner), field, Look):
+        if not owner.applies(field) or field in marked(type(owner), Look):
             continue
         plain = Setting(
             f"{path}.{field}", (*words, field), "", node, unit=unit.symbol if unit else ""

@@ -149,6 +149,8 @@ def test_settings_are_found_by_enough_of_their_names():
 @pytest.mark.parametrize("sample", files.samples())
 def test_a_setting_reads_back_what_it_was_set_to(sample):
     made = load(sample)
+    names = [one.name for one in settings(made).values()]
+    assert len(set(names)) == len(names)
     numbers = [one for one in settings(made).values() if one.is_number]
     wanted = {one.path: one.usual_range()[1] for one in numbers[:: len(numbers) // 25 + 1]}
     changed = settings(with_settings(made, wanted))
