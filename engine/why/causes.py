@@ -98,8 +98,7 @@ def _choice(inquiry: Inquiry, decider: Decider) -> Reason:
 
     def think(tick: int) -> list[Reason]:
         found = inquiry.at_think(decider, tick, account)
-        # The first choice is made as the run is set up, and nothing has moved since.
-        if found is None and tick == inquiry.timeline.start:
+        if found is None:  # It thought between ticks: at the start, a spawn or an edit.
             visitor = inquiry.timeline.visit(tick)
             view = visitor.brain_of(int(inquiry.memory.id[row]))
             first = view and view.decider(decider.node.id)

@@ -88,9 +88,8 @@ class _Search(Inquiry):
         if chosen and chosen[0] == node_id:
             return Reason(f"{name} is chosen", node_id, "holds", parts or [], tick)
         if not parts:
-            return Reason(
-                f"{name} has not been thought about yet. Step on, and ask again.", node_id
-            )
+            text = f"{name} has not been weighed since it started. Step on a little, and ask again."
+            return Reason(text, node_id)
         return Reason(f"{name} was not chosen at the last think", node_id, "blocks", parts, tick)
 
     def transition(self, arrow: Arrow) -> Reason:

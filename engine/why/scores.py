@@ -29,7 +29,7 @@ class Scores:
 
     def __init__(self, arena: Arena, decider: UtilityDecider, row: int) -> None:
         self.arena, self.decider, self.row = arena, decider, row
-        self.lines = decider.preview(row).lines
+        self.lines = (decider.explain(row) or decider.preview(row)).lines
         self.winner = next((line for line in self.lines if line.chosen), None)
         self._asking = {asking.option.id: asking for asking in decider.asking}
 

@@ -22,7 +22,7 @@ from mindyard.model.files import samples
 from mindyard.model.maps import Map
 from mindyard.model.slots import scope_at, slots
 from mindyard.model.tree import walk
-from mindyard.model.work import Consideration, Option, Outcome, Rule, Rules, Utility
+from mindyard.model.work import Consideration, Enter, Option, Outcome, Rule, Rules, Utility
 
 
 def run(*parts, ticks=10, body=None, **fields):
@@ -207,6 +207,11 @@ def test_why_not_an_option_names_the_obstacle(setup, words, by_weight):
 
 def test_why_says_what_held_back_a_better_score():
     assert "Fight scores 0.9, but has a lower rank" in told(fight_or_flee(90, flee={"rank": 1}))
+
+
+def test_a_choice_made_at_the_start_is_shown_without_the_momentum_that_it_gained():
+    work = Utility(options=[Option(name="Go", weight=0.5, work=Enter(state="B"))], momentum=1)
+    assert "Go scores 0.5\n" in told(run(state("A", state("B"), work=work), ticks=1))
 
 
 def test_a_supposed_distance_is_what_it_takes():
