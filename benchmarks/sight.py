@@ -21,7 +21,7 @@ from mindyard.model.scenarios import Scenario, SpawnGroup
 COUNTS = 100, 1_000, 10_000
 DENSITY = 0.05  # agents to a square metre
 CRATE_SPACING = 12.0  # metres
-ROUNDS = 15
+ROUNDS = 101
 
 
 def field_of(count):
@@ -30,8 +30,11 @@ def field_of(count):
     spots = np.arange(CRATE_SPACING / 2, side - 2, CRATE_SPACING).tolist()
     crates = [Obstacle(outline=rectangle((x, y), (x + 2, y + 2))) for x in spots for y in spots]
     level = Map(floors=[Floor(outline=rectangle((0, 0), (side, side)))], obstacles=crates)
-    teams = [Archetype(name=name, peripheral_range=4) for name in ("Red", "Blue")]
-    groups = [SpawnGroup(archetype=team.id, count=count // 2, where="anywhere") for team in teams]
+    teams = [Archetype(id=name, name=name, peripheral_range=4) for name in ("Red", "Blue")]
+    groups = [
+        SpawnGroup(id=f"{team.id}s", archetype=team.id, count=count // 2, where="anywhere")
+        for team in teams
+    ]
     scenario = Scenario(map=level.id, groups=groups)
     return Simulation(Project(maps=[level], archetypes=teams, scenarios=[scenario])).arena
 
