@@ -142,6 +142,7 @@ def test_only_a_step_takes_over_from_recorded_play(window, gestures):
     playback.apply(Possess(0))
     playback.step(40)
     playback.seek(20)
+    canvas.setFocus()
     QTest.keyClick(canvas, Qt.Key.Key_Shift)
     assert playback.timeline.end == 41
     gestures.key("D", on=canvas)
