@@ -15,11 +15,13 @@ from PySide6.QtWidgets import QApplication
 
 from mindyard.app.guide.steps import STEPS
 from mindyard.app.window import Window
+from mindyard.engine.simulation import Simulation
 from mindyard.model import files
 from mindyard.model.charts import State
 from mindyard.model.project import Project
 from mindyard.model.tree import every
 from mindyard.model.work import Consideration
+from mindyard.widgets.arena.clip import Clip
 from mindyard.widgets.chart.picture import save_chart_picture
 from mindyard.widgets.theme import DARK, LIGHT, theme
 from mindyard.widgets.utility.decision_panel import MAP
@@ -27,6 +29,7 @@ from mindyard.widgets.utility.editor import UtilityEditor
 
 SIZE, SMALL = (1680, 940), (1366, 740)
 MOST_SECONDS = 60
+CLIP_SECONDS = (6, 20)
 
 
 def play_until(window: Window, state: State) -> None:
@@ -53,15 +56,11 @@ def photograph(window: Window, path: Path) -> None:
 
 
 def tune(window: Window, state: State) -> None:
-    """Play another seed, and map what a guard would do against two of its inputs."""
+    """Map what a guard would do against two of its inputs."""
     editor = window.workspace.editor
     assert isinstance(editor, UtilityEditor)
-    window.playback.set_seed(3)
-    for _ in range(200):
-        window.playback.step(3)
-    play_until(window, state)
     inputs = {one.name: one for one in every(state, Consideration)}
-    window.document.select([inputs["Trail is cold"].id])
+    window.document.select([inputs["Too far to catch alone"].id])
     editor.decision.tabs.setCurrentIndex(MAP)
     editor.decision.map.up.activated.emit(0)
 
@@ -74,7 +73,6 @@ def take_pictures(folder: Path) -> None:
     QTest.qWait(100)
     window.file.open(files.samples()["stealth"])
     window.workspace.show_note()
-    window.show_report(window.reports.log)
     document = window.document
     alert = next(s for s in every(document.project.brains[0], State) if s.name == "Alert")
     play_until(window, alert)
@@ -103,6 +101,17 @@ def take_pictures(folder: Path) -> None:
     window.close()
 
 
+def film(path: Path) -> None:
+    simulation = Simulation(files.load("stealth"))
+    first, last = (seconds * simulation.rate for seconds in CLIP_SECONDS)
+    simulation.step(first)
+    clip = Clip(simulation, path, last, side=640)
+    while simulation.tick < last and not simulation.finished:
+        simulation.step()
+        clip.note(simulation)
+    clip.save()
+
+
 def main() -> None:
     folder = Path(sys.argv[1]) if sys.argv[1:] else Path(__file__).parent.parent / "docs" / "images"
     folder.mkdir(parents=True, exist_ok=True)
@@ -112,6 +121,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as settings:  # The default layout, and yours left alone.
         QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, settings)
         take_pictures(folder)
+    film(folder / "arena.gif")
     application.quit()
 
 
