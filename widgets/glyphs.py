@@ -27,9 +27,21 @@ def _font() -> tuple[str, dict[str, str]]:
     return family, json.loads(codes.read_bytes())
 
 
+def glyph(name: str) -> str:
+    return chr(int(_font()[1][name], 16))
+
+
+def glyph_font(pixels: int) -> QFont:
+    font = QFont(_font()[0])
+    font.setPixelSize(max(pixels, 1))
+    font.setHintingPreference(QFont.HintingPreference.PreferNoHinting)
+    font.setStyleStrategy(QFont.StyleStrategy.NoSubpixelAntialias)
+    return font
+
+
 def glyph_icon(name: str, colour: QColor) -> QIcon:
     """The icon keeps `colour` itself, so changing that object recolours it."""
-    return QIcon(_Glyph(chr(int(_font()[1][name], 16)), colour))
+    return QIcon(_Glyph(glyph(name), colour))
 
 
 class _Glyph(QIconEngine):
@@ -38,12 +50,8 @@ class _Glyph(QIconEngine):
         self.character, self.colour = character, colour
 
     def paint(self, painter: QPainter, rect: QRect, mode: QIcon.Mode, state: QIcon.State) -> None:
-        font = QFont(_font()[0])
-        font.setPixelSize(max(round(0.9 * min(rect.width(), rect.height())), 1))
-        font.setHintingPreference(QFont.HintingPreference.PreferNoHinting)
-        font.setStyleStrategy(QFont.StyleStrategy.NoSubpixelAntialias)
         painter.save()
-        painter.setFont(font)
+        painter.setFont(glyph_font(round(0.9 * min(rect.width(), rect.height()))))
         painter.setPen(_DISABLED if mode == QIcon.Mode.Disabled else self.colour)
         painter.drawText(rect, Qt.AlignmentFlag.AlignCenter, self.character)
         painter.restore()

@@ -19,8 +19,8 @@ def command(project: str | None) -> None:
     if path and files.is_replay(path):
         from ...engine.history.replay import load_replay
 
-        path, replay = None, load_replay(path)
-    opened = (files.load(path), path) if path else None
+        replay = load_replay(path)
+    opened = (files.load(path), path) if path and not replay else None
     platform = system.qt_platform()
     if not platform:
         raise ProjectError(

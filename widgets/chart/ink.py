@@ -2,12 +2,12 @@
 
 from functools import lru_cache
 
-import qtawesome
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPainterPath, QPen
 
 from ...model.diagram.captions import TEXT_SIZE
 from ...model.diagram.rects import Rect
+from ..glyphs import glyph, glyph_font
 from ..theme import Colours
 
 SYMBOLS = {
@@ -115,7 +115,7 @@ def symbol(
 
 @lru_cache(maxsize=128)
 def _outline(name: str, size: int) -> QPainterPath:
-    face, letter = qtawesome.font("mdi6", _SYMBOL_EM), qtawesome.charmap(f"mdi6.{name}")
+    face, letter = glyph_font(_SYMBOL_EM), glyph(name)
     path = QPainterPath()
     path.addText(0, 0, face, letter)
     centre = path.boundingRect().center()
