@@ -15,6 +15,7 @@ from ..curve_shapes import is_flat, landmarks
 from ..expressions.checker import check
 from ..expressions.tokens import ExpressionError
 from ..expressions.typed import Constant
+from ..option_defaults import unaimed
 from ..personalities import overridden
 from ..project import Project
 from ..slots import scope_at
@@ -38,6 +39,13 @@ def find(project: Project, catalogue: Catalogue) -> Iterator[Problem]:
                 if not consideration.same_as:
                     yield from _consideration(project, consideration, catalogue)
             yield from _losers(project, brain, utility)
+            for option in utility.options:
+                if idle := unaimed(option, catalogue):
+                    message = (
+                        "It scores its targets, but does not act on the winner. "
+                        f"Set {idle[1].label} to target."
+                    )
+                    yield Problem("warning", option.id, message, "targets")
 
 
 def _consideration(

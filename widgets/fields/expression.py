@@ -20,6 +20,7 @@ from ...model.catalogue import Param
 from ...model.edits import replace
 from ...model.expressions.checker import Scope, check
 from ...model.expressions.tokens import ExpressionError, tokenize
+from ...model.option_defaults import followed_up
 from ...model.slots import Slot, scope_at, slots
 from ..document import Document
 from ..plain import set_role, tip
@@ -94,8 +95,10 @@ class ExpressionField(GrowingField):
 
     def _store(self, text: str) -> None:
         if slot := self._slot():
+            node, catalogue = slot.filled(text), self._document.catalogue
             self._document.edit(
-                f"Change {slot.param.label.lower()}", lambda p: replace(p, slot.filled(text))
+                f"Change {slot.param.label.lower()}",
+                lambda project: followed_up(project, replace(project, node), [node.id], catalogue),
             )
 
     def _check(self) -> None:

@@ -9,6 +9,7 @@ from ...model.brains import Parameter
 from ...model.catalogue import Function, Param
 from ...model.expressions.checker import Scope
 from ...model.expressions.tokens import quote, tokenize
+from ...model.stats import Stat
 
 _WORDS = ("and", "or", "not", "if", "else", "in")
 
@@ -86,7 +87,10 @@ def _things(context: Context, scope: Scope) -> Iterator[Suggestion]:
 def _names(scope: Scope) -> Iterator[Suggestion]:
     for name, named in scope.names.items():
         kind = "parameter" if isinstance(named, Parameter) else "variable"
-        yield Suggestion(name, name, name, f"This brain's {kind} ({named.type}).", Type(named.type))
+        about = f"This brain's {kind} ({named.type})."
+        if isinstance(named, Stat):
+            about = f"This agent's stat, from {named.low:g} to {named.high:g}."
+        yield Suggestion(name, name, name, about, Type(named.type))
     for name, function in sorted(scope.catalogue.functions.items()):
         if name != "target" or scope.has_target:
             needs_brackets = any(param.default is None for param in function.params)

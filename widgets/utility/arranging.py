@@ -1,6 +1,7 @@
 """Adding, sharing, ordering, muting and pasting options and considerations."""
 
 from collections.abc import Sequence
+from functools import partial
 
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QMenu, QWidget
@@ -10,6 +11,7 @@ from ...model.archetypes import Archetype
 from ...model.base import Node, Type
 from ...model.considerations import unshared
 from ...model.copying import fresh_copies
+from ...model.option_defaults import usual_range
 from ...model.personalities import overrides_on, untuned
 from ...model.project import Project
 from ...model.tree import enclosing, every, index, unused_name
@@ -17,9 +19,8 @@ from ...model.wording import name_of
 from ...model.work import Activity, Consideration, Option
 from ..plain import menu_text, tip
 from .inputs import action
+from .ready_made import own_inputs, readings, recipes
 from .tuning import Tuning
-
-_USUAL_RANGE = {"m": 20.0, "s": 10.0, "°": 180.0, "m/s": 5.0}
 
 
 class Arranging(QObject):
@@ -59,6 +60,8 @@ class Arranging(QObject):
         self.solo.setCheckable(True)
         self.inputs = QMenu("Add Consideration", owner, toolTipsVisible=True)
         self.inputs.aboutToShow.connect(self._offer_inputs)
+        self.ready_made = QMenu("Add Ready-Made Option", owner, toolTipsVisible=True)
+        self.ready_made.aboutToShow.connect(self._offer_options)
         tuning.changed.connect(self._refresh)
 
     def _refresh(self) -> None:
@@ -76,10 +79,21 @@ class Arranging(QObject):
         return option if picked else self.tuning.consideration or option
 
     def _add_option(self) -> None:
-        utility = self.tuning.utility
-        option = Option(name=unused_name("Option", utility.options), work=Activity())
-        if self.document.add(utility.id, "options", option):
+        if self._add(Option(name="Option", work=Activity())):
             self.wants_name.emit()
+
+    def _offer_options(self) -> None:
+        self.ready_made.clear()
+        for group in recipes(self.document.project):
+            self.ready_made.addSeparator()
+            for explanation, option in group:
+                made = self.ready_made.addAction(menu_text(option.name), partial(self._add, option))
+                made.setToolTip(tip(explanation))
+
+    def _add(self, option: Option) -> bool:
+        utility = self.tuning.utility
+        named = option.but(name=unused_name(option.name, utility.options))
+        return bool(self.document.add(utility.id, "options", named))
 
     def _consider(self, consideration: Consideration) -> None:
         option = self.tuning.option
@@ -102,6 +116,10 @@ class Arranging(QObject):
             )
             made.setToolTip(tip(explanation))
 
+        def offer_input(into: QMenu, text: str, explanation: str) -> None:
+            ends = usual_range(self.document.project, option.id, text, self.document.catalogue)
+            offer(into, text, explanation, input=text, **ends._asdict())
+
         def submenu(title: str) -> QMenu:
             inner = menu.addMenu(title)
             inner.setToolTipsVisible(True)
@@ -121,29 +139,19 @@ class Arranging(QObject):
                 )
         shared.setEnabled(not shared.isEmpty())
         menu.addSeparator()
+        has_target = bool(option.targets.strip())
+        for text, explanation in own_inputs(self.document.project, has_target):
+            offer_input(menu, text, explanation)
         for variable in brain.variables:
             if variable.type in (Type.NUMBER, Type.YES_NO):
                 offer(menu, variable.name, "A variable of this brain.", input=variable.name)
         menu.addSeparator()
         groups: dict[str, QMenu] = {}
         for function in self.document.catalogue.functions.values():
-            needs = [param.type for param in function.params if param.default is None]
-            of_target = bool(option.targets.strip()) and needs in ([Type.ENTITY], [Type.POINT])
-            if function.returns in (Type.NUMBER, Type.YES_NO) and (of_target or not needs):
-                text = function.name + (
-                    "(target)" if of_target else "()" if function.params else ""
-                )
-                high = _USUAL_RANGE.get(function.unit, 1.0)
+            for text in readings(function, has_target):
                 if function.group not in groups:
                     groups[function.group] = submenu(function.group or "Other")
-                offer(
-                    groups[function.group],
-                    text,
-                    function.help,
-                    input=text,
-                    unit=function.unit,
-                    high=high,
-                )
+                offer_input(groups[function.group], text, function.help)
 
     def _set_muted(self, text: str, muted: dict[str, bool]) -> None:
         def edit(project: Project) -> Project:

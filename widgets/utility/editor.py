@@ -33,7 +33,7 @@ from .tuning import Tuning
 
 _NO_OPTIONS = (
     "A utility decider scores each of its options, and does the best.\n\n"
-    "Add an option, such as Chase or Rest."
+    "Add an option. The arrow beside the button has ready-made ones, such as Take cover."
 )
 _NO_CONSIDERATIONS = (
     "This option always scores its weight.\n\n"
@@ -85,9 +85,13 @@ class UtilityEditor(Editor):
 
     def _make_toolbar(self) -> QHBoxLayout:
         arranging = self.arranging
-        consider = button(arranging.add_consideration, "Consideration")
-        consider.setMenu(arranging.inputs)
-        consider.setPopupMode(QToolButton.ToolButtonPopupMode.MenuButtonPopup)
+        adding = (
+            button(arranging.add_option, "Option"),
+            button(arranging.add_consideration, "Consideration"),
+        )
+        for adder, menu in zip(adding, (arranging.ready_made, arranging.inputs), strict=True):
+            adder.setMenu(menu)
+            adder.setPopupMode(QToolButton.ToolButtonPopupMode.MenuButtonPopup)
         self.weight = NumberField("", 0, 1e6)
         self.weight.addAction(icon("weight"), NumberField.ActionPosition.LeadingPosition)
         self.weight.setAccessibleName("Weight")
@@ -98,7 +102,6 @@ class UtilityEditor(Editor):
         self.persona.activated.connect(self._choose_persona)
         self.persona.setMinimumWidth(80)
         self._revert = button(arranging.revert)
-        adding = button(arranging.add_option, "Option"), consider
         option = button(arranging.mute), button(arranging.solo), self.weight
         return row(*adding, *option, None, self._revert, self.persona, spacing=2)
 
@@ -154,6 +157,7 @@ class UtilityEditor(Editor):
         arranging, menu = self.arranging, QMenu(self)
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         menu.addAction(arranging.add_option)
+        menu.addMenu(arranging.ready_made)
         if self.tuning.option:
             menu.addMenu(arranging.inputs)
         menu.addSeparator()
