@@ -1,5 +1,6 @@
 """Playing batches on a dask.distributed cluster."""
 
+import gc
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from importlib.metadata import version
@@ -72,4 +73,5 @@ def _play(plan: Plan, seeds: Sequence[int], wanted: str) -> Harvest:
 
     if version("mindyard") != wanted:
         raise ProjectError(f"a worker has Mindyard {version('mindyard')}, and this is {wanted}")
+    gc.collect()  # A simulation is full of cycles, and would outlive several batches.
     return play(plan, seeds, lambda share: None)

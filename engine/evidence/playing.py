@@ -42,10 +42,19 @@ def play(plan: Plan, seeds: Sequence[int], report: Callable[[float], None]) -> H
             break
         report(simulation.tick / ticks)
         simulation.step(min(TICKS_BETWEEN_REPORTS, ticks - simulation.tick))
+        _forget_explanations(simulation)
     harvest = Harvest([_run(plan, simulation, world) for world in range(len(seeds))])
     for probe in probes:
         probe.finish(harvest)
     return harvest
+
+
+def _forget_explanations(simulation: Simulation) -> None:
+    """Nobody will ask for them, and one agent's last think holds the scores of its whole batch."""
+    brains = simulation.arena.brains
+    for interpreter in brains.interpreters.values():
+        for decider in interpreter.program.deciders:
+            brains.mind.memory.drop(decider.last_think)
 
 
 def _probes(plan: Plan, simulation: Simulation) -> Iterator[Probe]:

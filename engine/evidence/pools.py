@@ -1,5 +1,6 @@
 """Where batches are played: in this process, or in others on this machine."""
 
+import gc
 import os
 import pickle
 import subprocess
@@ -8,7 +9,7 @@ from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from queue import Empty, SimpleQueue
-from threading import Thread
+from threading import Thread, current_thread, main_thread
 from typing import Any, NamedTuple, Protocol
 
 from ...model.errors import ProjectError
@@ -16,6 +17,7 @@ from .plans import Harvest, Plan
 
 ATTEMPTS = 4  # A batch that has killed this many workers is itself the cause.
 POLL_SECONDS = 0.1
+WORTH_COLLECTING = 100  # worlds
 
 # Is told how many of the unfinished batches' seeds are as good as done. It may raise, to stop them.
 Report = Callable[[float], None]
@@ -49,6 +51,10 @@ class ThisProcess:
         from .playing import play  # numba
 
         def harvest(plan: Plan, seeds: Sequence[int]) -> Harvest:
+            # A simulation is full of cycles, and would outlive several batches. On another
+            # thread, collecting might destroy a Qt object.
+            if len(seeds) >= WORTH_COLLECTING and current_thread() is main_thread():
+                gc.collect()
             return play(plan, seeds, lambda share: report(share * len(seeds)))
 
         yield from enumerate(harvest(*batch) for batch in batches)

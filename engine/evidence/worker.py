@@ -1,5 +1,6 @@
 """A worker process: batches come in on standard input, and harvests go out on standard output."""
 
+import gc
 import os
 import pickle
 import signal
@@ -52,6 +53,7 @@ class _Worker:
 
         Thread(target=self.listen, daemon=True).start()
         while True:
+            gc.collect()  # A simulation is full of cycles, and would outlive several batches.
             try:
                 self.say("done", play(*self.batches.get(), self.report))
             except Cancelled:
