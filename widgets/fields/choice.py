@@ -27,6 +27,10 @@ class Choice(NamedTuple):
     help: str = ""
 
 
+CHOOSE = "Choose…"  # the title of no choice, where one is needed
+DIVIDER = Choice("", object())
+
+
 class ChoiceField(QComboBox):
     """A value that is not among the choices shows the placeholder; "" shows greyed."""
 
@@ -46,6 +50,9 @@ class ChoiceField(QComboBox):
         self._choices = list(choices)
         self.clear()
         for row, choice in enumerate(choices):
+            if choice is DIVIDER:
+                self.insertSeparator(row)
+                continue
             self.addItem(choice.title)
             self.setItemData(row, tip(choice.help), Qt.ItemDataRole.ToolTipRole)
 

@@ -24,6 +24,7 @@ def _is_undo(event: QEvent) -> bool:
 
 class TextField(QLineEdit):
     committed = Signal(object)
+    finished = Signal()  # Enter or Escape, whether or not anything changed
 
     def __init__(self, parent: QWidget | None = None) -> None:
         super().__init__(parent)
@@ -71,10 +72,12 @@ class TextField(QLineEdit):
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if self.typing and (event.key() == Qt.Key.Key_Escape or _is_undo(event)):
             self.revert()
-            return
-        if event.key() in ENTER_KEYS:
-            self.commit()
-        super().keyPressEvent(event)
+        else:
+            if event.key() in ENTER_KEYS:
+                self.commit()
+            super().keyPressEvent(event)
+        if event.key() in (*ENTER_KEYS, Qt.Key.Key_Escape):
+            self.finished.emit()
 
     def focusOutEvent(self, event: QFocusEvent) -> None:
         if event.reason() not in _STAYING:

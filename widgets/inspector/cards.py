@@ -7,6 +7,7 @@ from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QFrame, QSizePolicy, QWidget
 
 from ..controls import ElidedLabel, column, icon_button, line
+from ..fields.choice import CHOOSE, ChoiceField
 from ..fields.text import GrowingField, TextField
 from ..theme import icon
 from .rows import Row
@@ -54,8 +55,12 @@ class Card(Row):
 
 
 def focus_first_field(within: QWidget) -> None:
-    """Put the cursor where typing is most likely wanted."""
-    typed = (w for w in within.findChildren(QWidget) if isinstance(w, TextField | GrowingField))
-    if field := next((w for w in typed if w.isVisibleTo(within)), None):
-        field.setFocus(Qt.FocusReason.OtherFocusReason)
-        field.selectAll()
+    """Go to the first thing to type, or a choice before it that has yet to be made."""
+    for field in (one for one in within.findChildren(QWidget) if one.isVisibleTo(within)):
+        if isinstance(field, TextField | GrowingField):
+            field.setFocus(Qt.FocusReason.OtherFocusReason)
+            field.selectAll()
+            return
+        if isinstance(field, ChoiceField) and field.currentText() == CHOOSE:
+            field.setFocus(Qt.FocusReason.OtherFocusReason)
+            return

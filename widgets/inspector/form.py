@@ -7,8 +7,10 @@ from typing import get_args, get_origin
 from PySide6.QtCore import QPoint, Qt, QTimer
 from PySide6.QtWidgets import QWidget
 
+from ...model.archetypes import Archetype
 from ...model.base import HIDDEN, Code, Data, Look, Ref, Scalar
 from ...model.experiments import TUNABLE
+from ...model.maps import Backdrop
 from ...model.slots import slots
 from ...model.tree import node_classes
 from ...model.work import Activity, Decider
@@ -16,12 +18,22 @@ from ..controls import column, discard
 from ..document import Document
 from .binding import Binding
 from .cards import Card
+from .differences import DifferencesCard
 from .hints import matters
 from .lists import ListRows
 from .overrides import OverrideRows
 from .references import ReferenceRows
-from .rows import Part, Rows
-from .values import ExpressionRow, PointRow, ScalarTypeRow, ValueRow, common, scalar_field
+from .rows import Heading, Part, Rows
+from .sections import sections
+from .values import (
+    ExpressionRow,
+    PictureRow,
+    PointRow,
+    ScalarTypeRow,
+    ValueRow,
+    common,
+    scalar_field,
+)
 from .work import Picker, WorkRows
 
 DRAG_REFRESH_MS = 60
@@ -40,14 +52,21 @@ class Form(Rows):
     def parts(self) -> Iterator[Part]:
         owners, project = self.binding.values(), self.binding.document.project
         kinds = {type(owner) for owner in owners}
-        for field, info in type(owners[0]).model_fields.items() if owners else ():
-            alike = (kind.model_fields.get(field) for kind in kinds)
-            if (
+
+        def is_shown(field: str) -> bool:
+            alike = [kind.model_fields.get(field) for kind in kinds]
+            return (
                 (self.only is None or field in self.only)
-                and all(other and other.annotation == info.annotation for other in alike)
+                and all(one and alike[0] and one.annotation == alike[0].annotation for one in alike)
                 and all(matters(project, owner, field) for owner in owners)
-            ):
-                yield from self._parts_of(self.binding.inner(field), len(owners) == 1)
+            )
+
+        for heading, fields in sections(type(owners[0])) if owners else ():
+            shown = [self.binding.inner(field) for field in fields if is_shown(field)]
+            if heading and shown and self.only is None:
+                yield ("heading", heading), partial(Heading, heading)
+            for binding in shown:
+                yield from self._parts_of(binding, len(owners) == 1)
 
     def _parts_of(self, binding: Binding, alone: bool) -> Iterator[Part]:
         field, annotation, owner = binding.field, binding.info.annotation, binding.owner
@@ -63,10 +82,14 @@ class Form(Rows):
             from ..evidence.settings_tree import SettingRow
 
             yield field, partial(SettingRow, binding)
+        elif field == "file" and isinstance(owner, Backdrop) and alone:
+            yield field, partial(PictureRow, binding)
         elif binding.mark(Code):
             yield field, partial(ExpressionRow, binding)
         elif binding.mark(Ref):
             yield field, partial(ReferenceRows, binding)
+            if alone and field == "parent" and isinstance(owner, Archetype) and owner.parent:
+                yield "differences", partial(DifferencesCard, self.binding)
         elif node_classes(annotation) and get_origin(annotation) is not tuple:
             yield field, partial(WorkRows, binding, partial(Form, picked=True))
         elif node_classes(annotation):

@@ -1,10 +1,11 @@
-"""The inspector: the way to the selection, its problems, and its form."""
+"""The inspector: the way to the selection, its form, and its problems."""
 
 from collections import Counter
 from collections.abc import Iterator
 
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QApplication, QFrame, QLabel, QScrollArea, QWidget
+from shiboken6 import isValid
 
 from ...model.base import HIDDEN, Look, Node, mark
 from ...model.tree import children
@@ -29,6 +30,7 @@ class Inspector(QWidget):
         self.document = document
         self.form: NodeForm | None = None
         self._fallback = ""
+        self._asked_from: QWidget | None = None  # what had the focus before a renaming
         self.breadcrumb = Breadcrumb(document)
         self._icon, self._title, self._kind = (
             QLabel(),
@@ -42,7 +44,9 @@ class Inspector(QWidget):
         top.setContentsMargins(8, 6, 8, 2)
         top.addWidget(self.breadcrumb)
         top.addLayout(heading)
-        top.addWidget(self.problems)
+        foot = column()  # Above the form, problems would move a field as it is being filled in.
+        foot.setContentsMargins(8, 0, 8, 4)
+        foot.addWidget(self.problems)
         page = QWidget()
         self._page = column(page, margin=8)
         self._page.addStretch()
@@ -53,6 +57,7 @@ class Inspector(QWidget):
         layout = column(self, spacing=0)
         layout.addLayout(top)
         layout.addWidget(self._scroll)
+        layout.addLayout(foot)
         self.setMinimumWidth(250)
         for signal in (document.selection_changed, document.settled, document.problems_changed):
             signal.connect(self._follow)
@@ -66,8 +71,16 @@ class Inspector(QWidget):
 
     def start_renaming(self) -> None:
         if self.form and isinstance(field := self.form.field("name"), TextField):
+            asked_from = QApplication.focusWidget()
             field.setFocus()
             field.selectAll()
+            self._asked_from = asked_from
+            field.finished.connect(self._end_renaming, Qt.ConnectionType.SingleShotConnection)
+
+    def _end_renaming(self) -> None:
+        """Or the next tool's key would be typed into the name."""
+        if self._asked_from and isValid(self._asked_from):
+            self._asked_from.setFocus()
 
     def _nodes(self) -> list[Node]:
         document = self.document
@@ -106,6 +119,7 @@ class Inspector(QWidget):
             set_role(self.problems, f"{found[0].severity} box")
 
     def _show_focus(self, _: QWidget | None, widget: QWidget | None) -> None:
+        self._asked_from = None
         if widget and self.form and self.form.isAncestorOf(widget):
             QTimer.singleShot(0, widget, lambda: self._scroll.ensureWidgetVisible(widget, 0, 0))
 

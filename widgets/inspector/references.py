@@ -2,6 +2,7 @@
 
 from collections import Counter
 from functools import partial
+from typing import get_args
 
 from PySide6.QtWidgets import QInputDialog
 
@@ -14,13 +15,13 @@ from ...model.project import Project
 from ...model.tree import enclosing, unused_name
 from ...model.wording import label, name_of, where
 from ..controls import icon_button
-from ..fields.choice import Choice, ChoiceField
+from ..fields.choice import CHOOSE, Choice, ChoiceField
 from .binding import Binding
 from .hints import inherited
 from .rows import Labelled, Part, Rows
 from .values import MIXED, common
 
-_NEW_VARIABLE = " new"  # No id has a space.
+_NEW_VARIABLE = "new "  # and then its type. No id has a space.
 
 
 class ReferenceRows(Rows):
@@ -42,12 +43,13 @@ class _Reference(Labelled):
         self.field = ChoiceField()
         self.field.setObjectName(self.binding.field + (str(position) if position else ""))
         self.several = isinstance(self.binding.values()[0], tuple)
+        title = "and" if position else self.binding.title
+        super().__init__(title, self.binding.info.description or "", self.field)
         if self.several:
             self.button = icon_button("plus", "Add another", self._add)
+            self.line.addWidget(self.button)
         else:
-            self.button = icon_button("arrow-top-right", "Go to it", self._go)
-        title = "and" if position else self.binding.title
-        super().__init__(title, self.binding.info.description or "", self.field, self.button)
+            self.button = self.add_button("arrow-top-right", "Go to it", self._go)
         self.field.committed.connect(self._store)
 
     def refresh(self) -> None:
@@ -79,9 +81,10 @@ class _Reference(Labelled):
             for name, node in zip(names, allowed, strict=True)
         ]
         ref, from_parent = self.binding.mark(Ref), inherited(project, nodes[0], field)
-        unset = "Choose…" if ref and ref.required else "First" if field == "initial" else "None"
+        unset = CHOOSE if ref and ref.required else "First" if field == "initial" else "None"
         if ref and ref.to == "Variable":
-            offered.append(Choice("New variable…", _NEW_VARIABLE))
+            kinds = get_args(Variable.model_fields["type"].annotation)
+            offered += [Choice(f"New {kind} variable…", _NEW_VARIABLE + kind) for kind in kinds]
         if from_parent and not self.position:
             above = ", ".join(name_of(project, one) for one in edits.as_ids(from_parent))
             unset = f"{above} (inherited)"
@@ -94,20 +97,20 @@ class _Reference(Labelled):
 
         rows = self._rows()
         rows.adding = False
-        if chosen == _NEW_VARIABLE:
-            self._make_variable()
+        if chosen.startswith(_NEW_VARIABLE):
+            self._make_variable(chosen.removeprefix(_NEW_VARIABLE))
         else:
             self.binding.update(put if self.several else lambda _: chosen)
         rows.refresh()
 
-    def _make_variable(self) -> None:
+    def _make_variable(self, kind: str) -> None:
         document, node = self.binding.document, self.binding.node
         brain = enclosing(document.project, node.id, Brain)
         name, given = QInputDialog.getText(self, "New variable", "Name:")
         if not (brain and given and name.strip()):
             return
         taken = (*brain.variables, *brain.parameters)
-        variable = Variable(name=unused_name(as_name(name.strip()), taken))
+        variable = Variable(name=unused_name(as_name(name.strip()), taken)).but(type=kind)
 
         def make(project: Project) -> Project:
             project = edits.insert(project, brain.id, "variables", variable)

@@ -3,9 +3,9 @@
 from collections.abc import Callable, Hashable, Iterable
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QVBoxLayout, QWidget
+from PySide6.QtWidgets import QToolButton, QVBoxLayout, QWidget
 
-from ..controls import column, discard, line
+from ..controls import column, discard, icon_button, line
 from ..plain import plain_label, set_role, tip
 
 LABEL_WIDTH = 13  # average characters
@@ -39,6 +39,13 @@ class Labelled(Row):
             self.line.addWidget(field)
             field.setAccessibleName(field.accessibleName() or title)
 
+    def add_button(self, symbol: str, explanation: str, run: Callable[[], object]) -> QToolButton:
+        """An aside after the fields. Tab passes it by, to reach the next thing to fill in."""
+        button = icon_button(symbol, explanation, run)
+        button.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.line.addWidget(button)
+        return button
+
     def say(self, text: str, is_error: bool = True) -> None:
         self.note.setText(text)
         self.note.setVisible(bool(text))
@@ -49,6 +56,12 @@ class Remark(Row):
     def __init__(self, text: str, role: str = "muted") -> None:
         super().__init__()
         self.stack.addWidget(plain_label(text, role, wrap=True))
+
+
+class Heading(Remark):
+    def __init__(self, text: str) -> None:
+        super().__init__(text, "heading")
+        self.stack.setContentsMargins(0, 6, 0, 0)
 
 
 Part = tuple[Hashable, Callable[[], Row]]

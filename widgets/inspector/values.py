@@ -5,8 +5,8 @@ from typing import Any, Literal, get_args, get_origin
 
 from ...model import edits
 from ...model.base import COORDINATE_LIMIT, Look, Node, Scalar, Unit
+from ...model.option_defaults import followed_up
 from ...model.slots import Slot, scope_at, slots
-from ..controls import icon_button
 from ..fields.choice import Choice, ChoiceField, ColourField, TickField
 from ..fields.expression import ExpressionField
 from ..fields.number import NumberField, format_number
@@ -36,8 +36,7 @@ class ValueRow(Labelled):
             self.field.refused.connect(self.say)
         self.revert = None
         if inherited(binding.document.project, binding.node, binding.field) is not None:
-            self.revert = icon_button("backup-restore", "Inherit it again", self._inherit)
-            self.line.addWidget(self.revert)
+            self.revert = self.add_button("backup-restore", "Inherit it again", self._inherit)
 
     def store(self, value: Any) -> None:
         stored = self.binding.set(value, merge=getattr(self.field, "stepping", False))
@@ -50,6 +49,10 @@ class ValueRow(Labelled):
         if hasattr(self.field, "setPlaceholderText"):
             mixed = any(value != values[0] for value in values)
             self.field.setPlaceholderText(MIXED if mixed else self._when_unset())
+        if self.revert and isinstance(self.field, ChoiceField):  # The first choice is to inherit.
+            self.field.setItemText(
+                0, f"{self._when_unset() or 'as above'} (inherited)".capitalize()
+            )
         self.field.set_value(common(values))
         if self.revert:
             self.revert.setVisible(any(value not in (None, "") for value in values))
@@ -65,6 +68,19 @@ class ValueRow(Labelled):
 
     def _inherit(self) -> None:
         self.store(self.binding.info.default)
+
+
+class PictureRow(ValueRow):
+    """The file of a map's reference image."""
+
+    def __init__(self, binding: Binding) -> None:
+        super().__init__(binding)
+        self.add_button("folder-open-outline", "Choose a picture", self._choose)
+
+    def _choose(self) -> None:
+        from ..map.backdrop import choose_backdrop
+
+        choose_backdrop(self.binding.document, self.binding.node.id, self)
 
 
 def _field_for(binding: Binding) -> Any:
@@ -166,7 +182,10 @@ class ExpressionRow(Labelled):
 
         if filled:
             title = f"Change {self.label.text().lower()}"
-            self.binding.document.edit(title, lambda project: edits.rewrite(project, fill))
+            document = self.binding.document
+            document.edit(
+                title, lambda p: followed_up(p, edits.rewrite(p, fill), filled, document.catalogue)
+            )
 
     def refresh(self) -> None:
         document, found = self.binding.document, self._slots()

@@ -8,10 +8,11 @@ from ...model import edits
 from ...model.base import Node
 from ...model.catalogue import Catalogue
 from ...model.choices import choices
+from ...model.option_defaults import followed_up
 from ...model.project import Project
 from ...model.tree import get, node_classes
 from ...model.work import Activity, Decider, Enter, Lookahead, Policy, Rules, Sequence, Utility
-from ..fields.choice import Choice, ChoiceField
+from ..fields.choice import DIVIDER, Choice, ChoiceField
 from ..node_icons import node_icon
 from .binding import Binding
 from .lists import MakeForm
@@ -75,8 +76,9 @@ class Picker(Labelled):
             others = [
                 kind for kind in node_classes(binding.info.annotation) if kind is not Activity
             ]
-            offered = [Choice("Nothing", ""), *offered]
-            offered += [Choice(_TITLES.get(k, k.__name__), k, k.__doc__ or "") for k in others]
+            # They come first, or the many activities would push them out of sight.
+            ways = [Choice(_TITLES.get(k, k.__name__), k, k.__doc__ or "") for k in others]
+            offered = [Choice("Nothing", ""), *ways, DIVIDER, *offered]
         self.field = ChoiceField(offered)
         self.field.setObjectName("work")
         super().__init__("Does", "What goes on while it is active.", self.field)
@@ -92,10 +94,11 @@ class Picker(Labelled):
     def _store(self, pick: Pick) -> None:
         binding = self.binding
 
-        def apply(project: Project) -> Project:
+        def apply(before: Project) -> Project:
+            project = before
             for node_id in binding.node_ids:
                 project = _with_work(project, node_id, binding, pick)
-            return project
+            return followed_up(before, project, binding.node_ids, binding.document.catalogue)
 
         binding.document.edit("Change what it does", apply)
 

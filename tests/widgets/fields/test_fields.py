@@ -12,9 +12,10 @@ from mindyard.widgets.fields.number import NumberField, parse_number
 
 
 @pytest.fixture
-def expression(document, gestures):
+def expression(document, gestures, monkeypatch):
     place = Param("name", Type.TEXT, names="Waypoint")
-    document.catalogue = Catalogue([Function("near", (place,), Type.YES_NO, "Is it close?", print)])
+    catalogue = Catalogue([Function("near", (place,), Type.YES_NO, "Is it close?", print)])
+    monkeypatch.setattr("mindyard.widgets.document.CATALOGUE", catalogue)
     brain = document.project.brains[0]
     document.add(brain.id, "variables", Variable(name="suspicion"))
     document.add(document.project.maps[0].id, "waypoints", Waypoint(name="Front gate"))

@@ -1,8 +1,9 @@
 import pytest
 from forms import choose, named, pick, press, words_on_show
+from PIL import Image
 from PySide6.QtWidgets import QApplication, QInputDialog
 
-from mindyard.model.actions import Assign, If, Log, Raise
+from mindyard.model.actions import Assign, If, Log, Raise, Send
 from mindyard.model.archetypes import Archetype, Override
 from mindyard.model.base import Node, Type
 from mindyard.model.brains import Brain, Parameter, Variable
@@ -27,6 +28,7 @@ from mindyard.model.work import (
 )
 from mindyard.widgets.inspector.cards import Card
 from mindyard.widgets.inspector.panel import Inspector
+from mindyard.widgets.inspector.sections import sections
 
 SECONDS = Param("seconds", Type.NUMBER, "How long.", default="1", unit="s")
 CATALOGUE = Catalogue(
@@ -74,8 +76,8 @@ def project():
 
 
 @pytest.fixture
-def inspect(document, gestures):
-    document.catalogue = CATALOGUE
+def inspect(document, gestures, monkeypatch):
+    monkeypatch.setattr("mindyard.widgets.document.CATALOGUE", CATALOGUE)
     document.open(project())
     inspector = gestures.show(Inspector(document), (300, 700))
 
@@ -173,11 +175,12 @@ def test_actions_nest_reorder_and_go(inspect, document, gestures, monkeypatch):
     choose(named(panel, "add on_entry").menu(), "If")
     choose(named(panel, "add then").menu(), "Assign")
     monkeypatch.setattr(QInputDialog, "getText", lambda *_: ("times seen", True))
-    pick(gestures, named(panel, "variable"), "New variable…")
+    pick(gestures, named(panel, "variable"), "New point variable…")
     raised, test = node(document, "calm").on_entry
     assert isinstance(raised, Raise) and raised.event == "alarm"
     assert isinstance(test.then[0], Assign)
-    assert node(document, test.then[0].variable).name == "times_seen"
+    made = node(document, test.then[0].variable)
+    assert (made.name, made.type) == ("times_seen", "point")
     press(gestures, named(panel, test.id), "Move up")
     assert node(document, "calm").on_entry == (test, raised)
     press(gestures, named(panel, raised.id), "Remove")
@@ -195,7 +198,7 @@ def test_a_transition_shows_the_fields_of_its_trigger(inspect, document, gesture
     assert [one.word for one in event.offered] == ["enemy.seen"]
     gestures.key("Tab", on=event)
     pick(gestures, named(panel, "targets"), "Calm")
-    press(gestures, panel, "Add another, in a parallel state")
+    press(gestures, panel, "Add another")
     pick(gestures, named(panel, "targets1"), "Alert")
     assert node(document, "t").event == "noise enemy.seen"
     assert node(document, "t").targets == ("calm", "alert")
@@ -285,3 +288,43 @@ def test_a_long_list_comes_a_page_at_a_time(inspect, gestures):
     assert len(panel.form.findChildren(Card)) == 25
     press(gestures, panel, "Show more (15 left)")
     assert len(panel.form.findChildren(Card)) == 40
+
+
+def test_an_assignment_is_filled_in_by_keys_and_its_fields_stay_put(inspect, document, gestures):
+    panel = inspect("calm")
+    choose(named(panel, "add on_entry").menu(), "Assign")
+    document.find_problems()
+    gestures.settle()
+    value = named(panel, "value")
+    place = value.mapTo(panel, value.rect().topLeft())
+    assert "needs a value" in panel.problems.text()
+    gestures.type("f")
+    gestures.key("Tab")
+    gestures.type("12")
+    gestures.key("Return")
+    document.find_problems()
+    gestures.settle()
+    (assign,) = node(document, "calm").on_entry
+    assert (assign.variable, assign.value) == ("fear", "12")
+    assert "needs a value" not in panel.problems.text()
+    assert (value.mapTo(panel, value.rect().topLeft()) - place).manhattanLength() < 3
+
+
+def test_long_forms_have_headings_and_lose_no_field(inspect):
+    for kind in (Archetype, Door, Route, Raise, Send):
+        assert sorted(f for _, fields in sections(kind) for f in fields) == sorted(
+            kind.model_fields
+        )
+    words = words_on_show(inspect("door")).splitlines()
+    assert words.index("Starts") < words.index("In the map editor") < words.index("Locked")
+    assert named(inspect("guard"), "avoidance").currentText() == "Gives way (inherited)"
+
+
+def test_the_reference_image_is_chosen_from_its_row(inspect, document, gestures, answers, tmp_path):
+    Image.new("RGB", (300, 200)).save(tmp_path / "plan.png")
+    answers.append(tmp_path / "plan.png")
+    panel = inspect("map")
+    next(c for c in panel.findChildren(Card) if c.title.text() == "Reference image").toggle()
+    gestures.settle()
+    press(gestures, panel, "Choose a picture")
+    assert node(document, "map").backdrop.file.endswith("plan.png")
