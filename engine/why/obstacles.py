@@ -53,8 +53,15 @@ class _Search(Inquiry):
         if place in self._followed or len(self._followed) >= DEPTH:
             return reason
         self._followed, followed = (*self._followed, place), self._followed
-        ways = sorted(self._ways_into(place), key=lambda way: self._distance(way[0], (place,)))
-        # What starts from where the agent is tells most, and after that the nearest other way.
+        tick, then_in = self._next_entry(place)
+        if tick is not None and not followed:
+            reason.parts.append(Reason("It gets there", tick=tick))
+        ways = sorted(
+            self._ways_into(place),
+            key=lambda way: (way[0] not in then_in, self._distance(way[0], (place,))),
+        )
+        # What starts from where the agent is tells most; then the way that it went on to take, in
+        # a rewound run; and then the nearest.
         elsewhere = list(dict.fromkeys(start for start, _ in ways if start not in self.active))
         near = [way for way in ways if way[0] in self.active]
         for start, way in near or [way for way in ways if way[0] is elsewhere[0]][:1]:
@@ -65,8 +72,9 @@ class _Search(Inquiry):
         others = [start for start in elsewhere[not near :] if start not in self._followed]
         if others:
             text = f"It can also be reached from {', '.join(map(self.name, others))}"
-            one_step = near and not self._aside and self._distance(others[0], (place,)) == 1
-            self._aside |= bool(one_step)
+            one_step = not self._aside and self._distance(others[0], (place,)) == 1
+            one_step = one_step and bool(near or not then_in)
+            self._aside |= one_step
             reason.parts.append(Reason(text, parts=[self.state(others[0])] if one_step else []))
         self._followed = followed
         if not ways:
@@ -162,7 +170,7 @@ class _Search(Inquiry):
 
     def _last_left(self, place: Place) -> int | None:
         """The tick."""
-        inside = {p.state.id for p in place.structure.places if p is place or place.contains(p)}
+        inside = _ids_within(place)
         lane, later = self.timeline.chronicle.lanes[self.row].get(self.view.brain.id), None
         for tick, doing in lane.back_from(self.tick) if lane else ():
             if inside.intersection(doing.nodes):
@@ -170,10 +178,30 @@ class _Search(Inquiry):
             later = tick
         return None
 
+    def _next_entry(self, place: Place) -> tuple[int | None, list[Place]]:
+        """The tick at which the recording goes on to enter it, and what is active just before."""
+        lane = self.timeline.chronicle.lanes[self.row].get(self.view.brain.id)
+        inside = _ids_within(place)
+        for tick, doing in lane.between(self.tick + 1, self.timeline.end) if lane else ():
+            if inside.intersection(doing.nodes) and lane and (before := lane.at(tick - 1)):
+                leaves = [one for one in place.structure.places if one.state.id in before.nodes]
+                return tick, [
+                    one
+                    for one in place.structure.places
+                    if any(one is leaf or one.contains(leaf) for leaf in leaves)
+                ]
+        return None, []
+
     def _ways_into(self, place: Place) -> Iterator[tuple[Place, "Way"]]:
         """Each with the state that it starts from. A way of None is along with that state."""
         program, parent = self.view.interpreter.program, place.parent
+        starters = [] if parent in self.active else _starters(place)
+        by_parent = False
         for arrow in program.edges:
+            if any(one in starters and not one.contains(arrow.source) for one in arrow.targets):
+                by_parent = True
+                yield arrow.source, arrow
+                continue
             leads = any(
                 place is one or place.contains(one) or self._recalls(one, place)
                 for one in arrow.targets
@@ -188,7 +216,7 @@ class _Search(Inquiry):
             if branch.arrow and branch.arrow.targets[0] is place
         }
         yield from ((decider.place, (decider, node_id)) for decider, node_id in choices)
-        if parent is None or parent in self.active or choices:
+        if parent is None or parent in self.active or choices or by_parent:
             return
         if parent.is_parallel or place in parent.initial or parent.state.start == "random":
             yield parent, None
@@ -213,6 +241,18 @@ class _Search(Inquiry):
     def _inside(self, parent: Place, place: Place) -> Reason:
         text = f"{self.name(place)} starts along with {self.name(parent)}"
         return Reason(text, parent.state.id, "blocks", [self.state(parent)])
+
+
+def _ids_within(place: Place) -> set[str]:
+    return {one.state.id for one in place.structure.places if one is place or place.contains(one)}
+
+
+def _starters(place: Place) -> list[Place]:
+    """The states round it that start in it: a transition to one of those leads to it too."""
+    parent = place.parent
+    if parent and parent.state.start == "initial" and place in parent.initial:
+        return [parent, *_starters(parent)]
+    return []
 
 
 Way = Arrow | tuple[Decider, str] | None

@@ -89,7 +89,7 @@ def remedy_by(
     way = "rose" if found > term.value else "fell"
     text = f"{outcome} if {name} {way} to {new} (it is {old})."
     if tree.type == Type.YES_NO:
-        text = f"{outcome} if {name} were {new}."
+        text = f"{outcome} if {name} were {'true' if found else 'false'}."
     edit: Change | None = None
     if isinstance(tree, Constant):
         text = f"{outcome} with {new} in place of {old}."

@@ -2,7 +2,9 @@
 
 import math
 from bisect import bisect_left
+from collections import defaultdict
 from collections.abc import Iterator
+from itertools import count
 from typing import TYPE_CHECKING, TypeVar
 
 import numpy as np
@@ -13,8 +15,11 @@ from ...engine.history.chronicle import Doing
 from ...engine.history.track import Track
 from ...engine.history.wording import doing_words
 from ...engine.inputs import Edit
-from ...engine.table import key_of
 from ...engine.why.reasons import figure
+from ...model.cache import latest_by_identity
+from ...model.charts import State
+from ...model.project import Project
+from ...model.tree import index
 from ..map.labels import small_font
 from ..map.lens import DASHED, pen, polygon
 from ..theme import faded, theme
@@ -28,6 +33,17 @@ Value = TypeVar("Value")
 _STEPS = (0.1, 0.2, 0.5, 1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 1800, 3600)  # seconds
 _LEFT = Qt.AlignmentFlag.AlignVCenter | Qt.AlignmentFlag.AlignLeft
 _RIGHT = Qt.AlignmentFlag.AlignVCenter | Qt.AlignmentFlag.AlignRight
+
+
+@latest_by_identity
+def _turns(project: Project) -> dict[str, int]:
+    """Numbers each kind of thing in order, so that the states of one chart differ in colour."""
+    counts: defaultdict[type, Iterator[int]] = defaultdict(count)
+    return {
+        node.id: next(counts[type(node)])
+        for node, _, _ in index(project).values()
+        if not (isinstance(node, State) and (node.states or node.is_history))
+    }
 
 
 class Drawing:
@@ -104,7 +120,8 @@ class Drawing:
             if doing.nodes:
                 left, right = max(self.scale.x(tick), LABELS), min(self.scale.x(until), self.right)
                 span = QRectF(left, room.top(), max(right - left - 1, 1), room.height())
-                colour = doing.colour or self.colours.nth(key_of(doing.nodes[-1]))
+                turn = _turns(self.simulation.project).get(doing.nodes[-1], 0)
+                colour = doing.colour or self.colours.nth(turn)
                 self.painter.fillRect(span, faded(colour, 0.42))
                 if span.width() > 24:
                     words = doing_words(self.simulation, doing)

@@ -1,5 +1,6 @@
 """Reasons as rich text. Every word that comes from a project is escaped."""
 
+import re
 from collections.abc import Callable, Sequence
 from html import escape
 
@@ -7,6 +8,7 @@ from ...engine.history.wording import clock
 from ...engine.why.reasons import Reason
 from ..theme import theme
 
+_UNIT = re.compile(r"(?<=\d) (?=(?:m/s|m|s)\b)")  # the space before one, where no line should break
 _INDENT = 9  # pixels
 _DEEPEST = 9  # Further in, a narrow panel would have no room for words.
 
@@ -43,7 +45,8 @@ class Page:
             "plain": ("·" if depth else "", colours.muted),
         }[reason.tone]
         ink = colours.live if reason.tone == "remedy" else colours.text
-        words = link("show", reason.text, ink) if reason.node else escape(reason.text)
+        text = _UNIT.sub("\u00a0", reason.text)
+        words = link("show", text, ink) if reason.node else escape(text)
         words = words if depth else f"<b>{words}</b>"
         if reason.tick is not None:
             words += " " + link("go", f"at\u00a0{clock(reason.tick, self.rate)}", colours.accent)

@@ -101,9 +101,22 @@ def test_why_not_follows_inactive_parents_and_finds_what_came_first():
     outer = state("Outer", state("First", go("Inner")), state("Inner"))
     timeline = run(state("A", *ways), state("C"), outer, state("Island"))
     text = told(timeline, "Inner")
-    assert "It is not in First" in text and "It is not in Outer" in text
+    assert "It is not in First" in text and "A → Outer" in text
     assert "Outranked: A → C was ready too, and comes first" in text
     assert "No transition or choice leads to it" in told(timeline, "Island")
+
+
+def test_why_not_follows_the_way_that_the_run_went_on_to_take():
+    calm = state("Calm", go("Search", on="alarm"), go("Wary", when="time > 1"))
+    alert = state("Alert", state("Chase"), state("Search", go("Chase", when="yes")))
+    timeline = run(calm, state("Wary", go("Alert", when="time > 2")), alert)
+    text = told(timeline, "Chase")  # Both ways are two steps long, and neither has been taken.
+    assert "alarm has never come" in text and "time > 1 is false" in text
+    timeline.seek(90)
+    timeline.seek(10)
+    (reason,) = why_not(timeline, 0, "Chase")
+    assert (reason.parts[0].tick, reason.parts[1].text) == (61, "Wary → Alert")
+    assert "time > 1 is false" in reason.as_text() and "never come" not in reason.as_text()
 
 
 def test_why_not_tells_of_an_event_that_came_at_the_wrong_time():
