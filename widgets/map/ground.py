@@ -211,6 +211,9 @@ def backdrop_image(level: Map, folder: Path | None) -> QImage:
         return QImage()
 
 
+_REDUCED: dict[tuple[int, int], QImage] = {}  # the latest
+
+
 @lru_cache(maxsize=2)
 def read_image(path: Path, _changed_at: float = 0.0) -> QImage:
     reader = QImageReader(str(path))
@@ -234,8 +237,22 @@ def _paint_backdrop(painter: QPainter, level: Map, style: Style) -> None:
         painter.setOpacity(level.backdrop.opacity)
         painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
         target = QRectF(QPointF(*box[:2]), QPointF(*box[2:]))
-        painter.drawImage(target, backdrop_image(level, style.folder))
+        image = backdrop_image(level, style.folder)
+        shown = painter.deviceTransform().mapRect(target).width()
+        painter.drawImage(target, _reduced(image, image.width() / max(shown, 1)))
         painter.setOpacity(1)
+
+
+def _reduced(image: QImage, times: float) -> QImage:
+    """A painter skips pixels to shrink by more than half, and so loses a plan's thin lines."""
+    if times <= 1.5:
+        return image
+    width = max(image.width() >> round(math.log2(times)), 1)
+    if (key := (image.cacheKey(), width)) not in _REDUCED:
+        _REDUCED.clear()
+        height = max(image.height() * width // image.width(), 1)
+        _REDUCED[key] = image.scaled(width, height, mode=Qt.TransformationMode.SmoothTransformation)
+    return _REDUCED[key]
 
 
 def shapes_in_view(shapes: Iterable[Shape], lens: Lens) -> list[Shape]:
