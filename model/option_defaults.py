@@ -1,9 +1,10 @@
-"""What follows from an edit: an activity aims at its option's targets; a range fits its input."""
+"""What follows from an edit, such as an activity aiming at its option's new targets."""
 
 import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from .archetypes import Archetype, body_of
 from .base import Node, Type
 from .catalogue import Catalogue, Param
 from .edits import change
@@ -13,7 +14,7 @@ from .expressions.typed import Call, Constant, Read, Typed
 from .project import Project
 from .slots import scope_at
 from .stats import Stat
-from .tree import enclosing, every, find
+from .tree import enclosing, every, find, get
 from .work import Activity, Consideration, Option
 
 TARGET = "target"
@@ -41,6 +42,8 @@ def followed_up(
 def _followed_up(before: Project, after: Project, node_id: str, catalogue: Catalogue) -> Project:
     if find(before, node_id, Node) is None or (node := find(after, node_id, Node)) is None:
         return after
+    if isinstance(node, Archetype):
+        return _inheriting(before, after, node)
     if isinstance(node, Consideration):
         return _with_range(before, after, node, catalogue)
     option = enclosing(after, node_id, Option)
@@ -104,6 +107,18 @@ def _with_range(before: Project, after: Project, node: Consideration, known: Cat
     if Range(node.low, node.high, node.unit) != usual_range(before, old.id, old.input, known):
         return after
     return change(after, node.id, **usual_range(after, node.id, node.input, known)._asdict())
+
+
+def _inheriting(before: Project, after: Project, node: Archetype) -> Project:
+    """A new archetype starts with a brain, which is not meant to override a parent's."""
+    old = get(before, node.id, Archetype)
+    if (
+        node.parent
+        and not old.parent
+        and node.brain == body_of(after.archetypes, node.parent).brain
+    ):
+        return change(after, node.id, brain="")
+    return after
 
 
 def _activities(option: Option) -> list[Activity]:

@@ -47,12 +47,16 @@ class Breadcrumb(QLabel):
         self._fit()
 
     def _fit(self) -> None:
-        metrics, room = self.fontMetrics(), self.contentsRect().width() - 24
+        metrics, room = self.fontMetrics(), self.contentsRect().width() - 8
         steps = [
             (one, metrics.elidedText(name, Qt.TextElideMode.ElideRight, min(room, 220)))
             for one, name in self.steps
         ]
-        while steps[1:] and metrics.horizontalAdvance(_GAP.join(n for _, n in steps)) > room:
+        cut: list[str] = []
+        while (
+            steps[1:] and metrics.horizontalAdvance(_GAP.join(cut + [n for _, n in steps])) > room
+        ):
+            cut = ["…"]
             del steps[0]
         colours = [theme.colours.muted] * len(steps)
         if self._inclusive and steps:
@@ -61,7 +65,7 @@ class Breadcrumb(QLabel):
             f'<a href="{one}" style="color: {colour}; text-decoration: none">{escape(name)}</a>'
             for (one, name), colour in zip(steps, colours, strict=True)
         ]
-        shown = _GAP.join(["…"] * (len(steps) < len(self.steps)) + links)
+        shown = _GAP.join(cut + links)
         self.setText(
             f'<span style="white-space: pre; color: {theme.colours.muted}">{shown} </span>'
         )

@@ -2,11 +2,12 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import QSize, Qt
+from PySide6.QtCore import QEvent, QObject, QSize, Qt
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import (
     QApplication,
     QBoxLayout,
+    QComboBox,
     QHBoxLayout,
     QLabel,
     QToolButton,
@@ -16,6 +17,18 @@ from PySide6.QtWidgets import (
 
 from .plain import tip
 from .theme import icon
+
+
+class _KeyKeeper(QObject):
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.ShortcutOverride:
+            event.accept()
+        return False
+
+
+def keep_keys(box: QComboBox) -> None:
+    """Letters typed into its open list find a row, and are not taken as the editor's tool keys."""
+    box.view().installEventFilter(_KeyKeeper(box))
 
 
 def icon_button(name: str, explanation: str, clicked: Callable[[], object] | None) -> QToolButton:

@@ -9,6 +9,8 @@ from PySide6.QtWidgets import QApplication
 from .glyphs import glyph_icon
 from .style import MARKS, style_sheet
 
+SERIES_NAMES = ("Blue", "Orange", "Green", "Pink", "Yellow", "Red", "Violet", "Grey")
+
 
 @dataclass(frozen=True)
 class Colours:
@@ -31,6 +33,12 @@ class Colours:
 
     def nth(self, number: int) -> str:
         return self.series[number % len(self.series)]
+
+    def called(self, name: str) -> str:
+        """The colour that a name such as "Red team" speaks of, or ""."""
+        words = name.casefold().split()
+        named = zip(SERIES_NAMES, self.series, strict=True)
+        return next((colour for word, colour in named if word.casefold() in words), "")
 
 
 DARK = Colours(

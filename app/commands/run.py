@@ -10,6 +10,7 @@ import click
 
 from ...engine.catalogue import CATALOGUE
 from ...model import files
+from ...model.checks import run_length
 from ...model.errors import ProjectError
 from ...model.problems import problems
 from ...model.wording import counted
@@ -20,7 +21,6 @@ from .outputs import FILE, Outputs, check_folder, output_options
 if TYPE_CHECKING:
     from ...engine.simulation import Simulation
 
-DEFAULT_SECONDS = 30.0
 WARM_UP_TICKS = 30
 MOST_LISTED = 40  # agents, without --json
 SLOW_SECONDS = 3.0  # of waiting, before progress is shown
@@ -33,7 +33,7 @@ SLOW_SECONDS = 3.0  # of waiting, before progress is shown
     "--seconds",
     type=click.FloatRange(0, 1e9),
     metavar="S",
-    help="How long. By default the scenario's time limit, or else 30.",
+    help="How long. By default the scenario's time limit; with none, 30, or 300 for a match.",
 )
 @click.option("--seed", type=int, default=0, metavar="N", help="The same seed gives the same run.")
 @output_options
@@ -72,7 +72,7 @@ def command(
     from ...engine.summary import summary
     from ..compile_watch import announcing_compilation
 
-    length = (chosen.seconds or DEFAULT_SECONDS) if seconds is None else seconds
+    length = run_length(chosen) if seconds is None else seconds
     with announcing_compilation():
         simulation = Simulation(loaded, chosen.id, seed)
         tick_ms = _play(simulation, math.ceil(round(length * simulation.rate, 6)), outputs)

@@ -12,6 +12,7 @@ from pydantic import ValidationError
 
 from ..base import COORDINATE_LIMIT, Point
 from ..errors import ProjectError
+from ..geometry import polygon_of
 from ..maps import Map, MapItem, Navigation, Origin, Route, Shape, Waypoint
 from . import geojson, image, ldtk, moving_ai
 from .detection import MAP_SUFFIXES, detect, is_project
@@ -144,6 +145,11 @@ def _warnings(file: MapFile, map: Map) -> Iterator[str]:
     yield from file.warnings
     if not map.obstacles and (file.layers or file.format != "GeoJSON"):
         yield f"Nothing in {file.path.name} was taken as solid; {_listing(file)}."
+    if len(map.floors) == 1:
+        corner, floor = map.floors[0].outline[0], polygon_of(map.floors[0])
+        for obstacle in map.obstacles:
+            if corner in obstacle.outline and polygon_of(obstacle).covers(floor):
+                yield f'"{obstacle.name}" is solid and covers the whole floor, so nobody can walk.'
 
 
 def _scaled(item: MapItem, scale: float) -> dict[str, Any]:

@@ -96,7 +96,12 @@ class ExperimentEditor(StudyEditor):
         if self.job.outdated or results.experiment != self.document.find(self.subject, Experiment):
             return "These results are from before the last edit."
         speed = f"{results.simulated / results.elapsed:,.0f} simulated seconds a second"
-        return f"{counted(results.runs, 'run')} in {results.elapsed:.1f} s, at {speed}."
+        told = f"{counted(results.runs, 'run')} in {results.elapsed:.1f} s, at {speed}."
+        is_match = results.arms[0].project.scenario(results.scenario).score_limit
+        cut = sum(run.ended_by is None for arm in results.arms for _, run in arm.runs)
+        if is_match and cut:
+            told += f" {cut} stopped short of the score limit; a longer Run for plays them out."
+        return told
 
     def show_result(self) -> None:
         results = self.results

@@ -8,6 +8,7 @@ from pydantic.fields import FieldInfo
 
 from ...model.base import Data, Mark, Node, Unit, mark
 from ...model.edits import rewrite
+from ...model.option_defaults import followed_up
 from ..document import AnyNode, Document
 from ..fields.number import NumberField
 
@@ -73,7 +74,7 @@ class Binding:
 
         return self.document.edit(
             f"Change {self.title.lower()}",
-            lambda project: rewrite(changed(project), changed),
+            lambda p: followed_up(p, rewrite(changed(p), changed), wanted, self.document.catalogue),
             merge=f"{self.node_ids}{self.path}" if merge else "",
         )
 

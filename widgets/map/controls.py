@@ -14,6 +14,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from ..controls import keep_keys
 from ..document import Document
 from ..fields.number import NumberField
 from ..plain import plain_label, tip
@@ -126,6 +127,7 @@ def _make_light(box: QComboBox, name: str) -> None:
     box.setAccessibleName(name)
     box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
     box.setMaximumWidth(220)
+    keep_keys(box)
 
 
 class NodeBox(QComboBox):

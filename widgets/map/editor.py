@@ -115,7 +115,12 @@ class MapEditor(Editor):
             menu.addAction(action := command(self, text, run, symbol, key))
             return action
 
-        offer("Generate patrols…", lambda: PatrolDialog(canvas).open(), "map-marker-path", "G")
+        offer(
+            "Generate waypoints and patrols…",
+            lambda: PatrolDialog(canvas).open(),
+            "map-marker-path",
+            "G",
+        )
         offer(
             "Find tactical spots…",
             lambda: TacticsDialog(canvas).open(),

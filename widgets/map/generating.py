@@ -52,7 +52,7 @@ class _Generator(QDialog):
         self.finished.connect(self.deleteLater)
 
     def add_buttons(self, verb: str) -> None:
-        buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
+        buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel, self)
         buttons.addButton(verb, QDialogButtonBox.ButtonRole.AcceptRole).setDefault(True)
         buttons.accepted.connect(finish_typing)
         buttons.accepted.connect(self.accept)
@@ -66,13 +66,15 @@ class _Generator(QDialog):
 
 class PatrolDialog(_Generator):
     def __init__(self, canvas: MapCanvas) -> None:
-        about = "Spreads waypoints evenly over the ground that can be walked, and joins them up."
-        super().__init__(canvas, "Generate patrols", about)
+        about = (
+            "Spreads waypoints evenly over the ground that can be walked, and joins them into "
+            'patrol routes. With 0 routes they stay loose, for waypoints("patrol").'
+        )
+        super().__init__(canvas, "Generate waypoints", about)
         self.count = NumberField("", 1, 2000, integer=True)
         self.count.set_value(12)
         self.tours = NumberField("", 0, 100, integer=True)
         self.tours.set_value(1)
-        self.tours.setToolTip("With none, the waypoints are left loose, tagged patrol.")
         self.form.addRow("Waypoints", self.count)
         self.form.addRow("Routes", self.tours)
         self.add_buttons("Generate")
@@ -115,7 +117,7 @@ def _add_patrols(canvas: MapCanvas, map_id: str, answer: tuple[Floats, list[list
     ]
     loose = _waypoints("patrol", answer[0]) if not tours else []
     made = counted(len(points), "waypoint") + f" on {counted(len(tours), 'route')}" * bool(tours)
-    _add(canvas, map_id, [*routes, *loose], "Generate patrols", made)
+    _add(canvas, map_id, [*routes, *loose], "Generate waypoints", made)
 
 
 def _add_spots(canvas: MapCanvas, map_id: str, found: dict[str, Floats]) -> None:

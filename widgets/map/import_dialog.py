@@ -130,11 +130,10 @@ class ImportDialog(QDialog):
         form.addRow(f"One {self.file.unit} is", self.scale)
         self._layers_title = plain_label("Solid layers", "heading")
         self._left_out_title = plain_label("Left out", "heading")
-        for widget in (self.summary, self.trouble, self._layers_title, self.layers):
+        for widget in (self._layers_title, self.layers, self._left_out_title, self.left_out):
             form.addRow(widget)
-        form.addRow(self._left_out_title)
-        form.addRow(self.left_out)
-        buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
+        # Only a button that is already in the dialog stays its default.
+        buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel, self)
         self.import_button = buttons.addButton("Import", QDialogButtonBox.ButtonRole.AcceptRole)
         self.import_button.setDefault(True)
         if self.file.path.suffix.lower() in IMAGE_SUFFIXES and self.document.project.maps:
@@ -147,7 +146,11 @@ class ImportDialog(QDialog):
         buttons.rejected.connect(self.reject)
         middle = QHBoxLayout()
         middle.setSpacing(12)
-        middle.addWidget(self.preview, 1)
+        result = QVBoxLayout()  # Above the list, these would move a layer as it is ticked.
+        result.addWidget(self.preview, 1)
+        result.addWidget(self.summary)
+        result.addWidget(self.trouble)
+        middle.addLayout(result, 1)
         middle.addWidget(side)
         whole = QVBoxLayout(self)
         whole.addLayout(middle)
@@ -207,7 +210,7 @@ class ImportDialog(QDialog):
         self.preview.show_map(level)
         self.summary.setText(_summary(level))
         self.trouble.setText(trouble[:400])
-        self._form.setRowVisible(self.trouble, bool(trouble))
+        self.trouble.setVisible(bool(trouble))
         self.left_out.setPlainText("\n".join(f"• {line}" for line in left_out))
         for widget in (self._left_out_title, self.left_out):
             self._form.setRowVisible(widget, bool(left_out))

@@ -6,6 +6,7 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QAction, QKeySequence, QWheelEvent
 from PySide6.QtWidgets import QComboBox, QHBoxLayout, QLayout, QToolButton, QWidget
 
+from ..controls import keep_keys
 from ..fields.number import NumberField
 from ..plain import tip
 from ..theme import icon
@@ -77,6 +78,7 @@ class Choice(QComboBox):
         self.setToolTip(tip(name))
         self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        keep_keys(self)
         self._offered: list[tuple[str, str]] = []
 
     def offer(self, items: list[tuple[str, str]], current: str) -> None:
