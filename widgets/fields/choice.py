@@ -17,8 +17,9 @@ from PySide6.QtWidgets import (
     QStylePainter,
 )
 
+from ..controls import keep_keys
 from ..plain import tip
-from ..theme import theme
+from ..theme import SERIES_NAMES, theme
 
 
 class Choice(NamedTuple):
@@ -43,6 +44,7 @@ class ChoiceField(QComboBox):
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.set_choices(choices)
         self.activated.connect(self._pick)
+        keep_keys(self)
 
     def set_choices(self, choices: Sequence[Choice]) -> None:
         if list(choices) == self._choices:
@@ -120,8 +122,6 @@ class ColourField(QPushButton):
 
     committed = Signal(object)
 
-    _NAMES = ("Blue", "Orange", "Green", "Pink", "Yellow", "Vermilion", "Violet", "Grey")
-
     def __init__(self) -> None:
         super().__init__()
         self._value, self._placeholder = "", "Automatic"
@@ -129,7 +129,7 @@ class ColourField(QPushButton):
         self.setMinimumWidth(40)
         menu = QMenu(self)
         menu.addAction("Automatic", lambda: self.committed.emit(""))
-        for name, colour in zip(self._NAMES, theme.colours.series, strict=False):
+        for name, colour in zip(SERIES_NAMES, theme.colours.series, strict=False):
             menu.addAction(_swatch(colour), name, lambda c=colour: self.committed.emit(c))
         menu.addAction("Other…", self._ask)
         self.setMenu(menu)
@@ -139,7 +139,7 @@ class ColourField(QPushButton):
 
     def set_value(self, value: str | None) -> None:
         self._value = value or ""
-        names = dict(zip(theme.colours.series, self._NAMES, strict=False))
+        names = dict(zip(theme.colours.series, SERIES_NAMES, strict=False))
         self.setIcon(_swatch(value or theme.colours.border))
         self.setText(names.get(self._value, self._value) or self._placeholder)
 
