@@ -1,10 +1,10 @@
 """Drawing the timeline. What is narrower than a pixel is passed over, so length costs nothing."""
 
+import itertools
 import math
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterator
-from itertools import count
 from typing import TYPE_CHECKING, TypeVar
 
 import numpy as np
@@ -38,7 +38,7 @@ _RIGHT = Qt.AlignmentFlag.AlignVCenter | Qt.AlignmentFlag.AlignRight
 @latest_by_identity
 def _turns(project: Project) -> dict[str, int]:
     """Numbers each kind of thing in order, so that the states of one chart differ in colour."""
-    counts: defaultdict[type, Iterator[int]] = defaultdict(count)
+    counts: defaultdict[type, Iterator[int]] = defaultdict(itertools.count)
     return {
         node.id: next(counts[type(node)])
         for node, _, _ in index(project).values()
