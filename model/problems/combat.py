@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from ..archetypes import body_of
 from ..catalogue import Catalogue
 from ..combat import SHOTS_IN_FLIGHT, Ability, Weapon
+from ..expressions.tokens import quote
 from ..maps import Map
 from ..project import Project
 from ..scenarios import Agent, Scenario, SpawnGroup
@@ -72,6 +73,13 @@ def _unarmed(project: Project) -> Iterator[Problem]:
             if (need := _NEEDS.get(node.activity)) and not any(getattr(b, need) for b in own):
                 message = f"No archetype with this brain has {need}, so this always fails."
                 yield Problem("warning", node.id, message)
+            elif need:
+                held = {one for body in own for one in getattr(body, need)}
+                texts = {text.strip() for text in node.arguments.values()}
+                for thing in getattr(project, need):
+                    if quote(thing.name) in texts and thing.id not in held:
+                        message = f"No archetype with this brain has {thing.name} among its {need}."
+                        yield Problem("warning", node.id, message)
 
 
 def _teams(project: Project, scenario: Scenario) -> Iterator[Problem]:
@@ -84,7 +92,7 @@ def _teams(project: Project, scenario: Scenario) -> Iterator[Problem]:
         if team.name in seen:
             yield Problem("error", team.id, f"Two teams are called '{team.name}'.", "name")
         elif team.name not in playing:
-            message = f"Nobody is in it. Set an archetype's or an agent's Team to '{team.name}'."
+            message = f"Nobody is in {team.name}. Place an agent whose Team is '{team.name}'."
             yield Problem("warning", team.id, message, "name")
         if team.spawn_tag and team.spawn_tag not in tags:
             message = f"No waypoint has the tag '{team.spawn_tag}', so it respawns where it began."

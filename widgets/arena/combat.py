@@ -45,6 +45,8 @@ def _colour(arena: "Arena", row: int) -> str:
     name = arena.combat.team_names[arena.combat.team[row]]
     if own := next((team.colour for team in arena.scenario.teams if team.name == name), ""):
         return own
+    if called := theme.colours.called(name):
+        return called
     kinds = [archetype.id for archetype in arena.project.archetypes]
     kind = arena.agents.archetype[row]
     return archetype_colours(arena.project)[kinds.index(kind) if kind in kinds else -1]
@@ -135,7 +137,8 @@ def _paint_shots(action: "Action", arena: "Arena") -> None:
 def paint_teams(action: "Action") -> list[Entry]:
     """A ring in the team's colour, and an arc that closes as a reload goes on."""
     arena, painter, rows = _arena(action), action.painter, _rows(action)
-    coloured = {team.name for team in arena.scenario.teams if team.colour}
+    teams = arena.scenario.teams
+    coloured = {team.name for team in teams if team.colour or theme.colours.called(team.name)}
     if not (coloured or arena.combat.weapons):
         return []
     waits = arena.agents[c.RELOADED_AT][rows] - arena.now
