@@ -59,8 +59,9 @@ def body_for(project: Project, archetype_id: str) -> Body:
 
 def archetype_colours(project: Project) -> list[str]:
     """One for each archetype, and a last for agents that have none."""
-    bodies = enumerate(bodies_in(project).values())
-    return [*(body.colour or theme.colours.nth(n) for n, body in bodies), theme.colours.muted]
+    bodies, colours = enumerate(bodies_in(project).values()), theme.colours
+    own = [body.colour or colours.called(body.team) or colours.nth(n) for n, body in bodies]
+    return [*own, colours.muted]
 
 
 def placed_figures(project: Project, agents: Sequence[Agent]) -> Figures:
