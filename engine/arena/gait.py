@@ -13,7 +13,7 @@ _BRAKING = 0.8  # of the acceleration; the rest is left for correcting the cours
 _WALL_FORESIGHT = 0.4  # seconds, at most
 _HASTE = 1.25  # times its pace, to get out of the way
 _VEER = 1.1  # radians to the right when brought to a stop, so that crowds wheel and do not lock
-_OPEN = 8  # radii; nearer to its corner than this it veers less, so as not to miss a door
+_OPEN = 5  # radii; nearer to its corner than this it veers less, so as not to miss a door
 _OTHER_SIDE = 1.5  # seconds without headway, after which it tries the left for as long
 
 
@@ -107,6 +107,9 @@ def _veer(a: Gait, me: int) -> float:
     veer = _VEER * a.slowed[me] * min(math.sqrt(x * x + y * y) / (_OPEN * a.radius[me] + 1e-9), 1.0)
     if a.pressed[me] > 0:  # They go round both sides of those who have arrived.
         return float(1.4 * veer * (1 - 2 * (a.id[me] % 2)))
+    rightwards = a.velocity[me, 1] * a.wish[me, 0] - a.velocity[me, 0] * a.wish[me, 1]
+    if rightwards < -0.05 * a.pace[me] * a.pace[me]:  # It has begun to pass on the left.
+        return float(-veer)
     return float(veer * (1 - 2 * (int(a.held[me] / _OTHER_SIDE) % 2)))
 
 
@@ -141,7 +144,8 @@ def _describe(a: Gait, me: int, body: Any, speed: float, gap: float, dt: float) 
     body.radius, body.held = a.radius[me], a.held[me]
     body.goal_x, body.goal_y = a.goal[me, 0], a.goal[me, 1]
     body.resting, body.pressed = a.resting[me], a.pressed[me] > 0 and a.going[me]
-    others, walls = a.foresight[me], _WALL_FORESIGHT
+    # Hindered, it grows bolder: a long foresight would keep it out of every gap.
+    others, walls = a.foresight[me] * (1 - 0.8 * a.slowed[me]), _WALL_FORESIGHT
     if a.possessed[me]:
         others = walls = 0.0
     elif speed > 0:  # It foresees no farther than it means to go.

@@ -38,6 +38,9 @@ def look(arena: Arena) -> None:
     a.next_look[lookers] = next_turn(now, a.sight_period[lookers], a.id[lookers])
     eyes, minds, light = columns(Eyes, a), columns(Minds, a), light_at(arena, a.position)
     mesh, room = arena.navigator.space(medium="sight").mesh, len(grid.rows) + _PAIRS_AT_ONCE
+    room += min(
+        8 * len(lookers), 32 * _PAIRS_AT_ONCE
+    )  # Taking turns with memory empties the cache.
 
     def work(start: int, end: int) -> list[Ints]:
         pairs, strengths, changes = np.empty((room, 2), np.int64), np.empty(room), []
@@ -55,7 +58,7 @@ def look(arena: Arena) -> None:
 
 def notice(arena: Arena, lookers: Ints, pairs: Ints, strengths: Floats) -> None:
     """These agents now see just these others: pairs of rows, each once, in the lookers' order."""
-    seen = (np.ascontiguousarray(part) for part in (lookers, pairs, strengths))
+    seen = lookers.copy(), pairs.copy(), strengths.copy()  # The kernel takes no strided views.
     minds = columns(Minds, arena.agents)
     _announce(arena, update_minds(*seen, arena.now, arena.rows_by_id, minds))
 

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from ..arrays import Bools, Column, Floats, Ints
 from ..crowd.compiled import entry, inline
-from ..navigation.lines import _slide as slide_one
+from ..navigation.lines import slide
 from ..navigation.mesh import Mesh
 
 _HEADWAY = 0.25  # Less than this share of the wished speed is none.
@@ -94,7 +94,7 @@ def move_rows(
         if vx != 0 or vy != 0:
             to_x, to_y = x + vx * dt, y + vy * dt
             if not choice.clear:
-                to_x, to_y = slide_one(mesh, shut[a.world[me]], seats, x, y, vx * dt, vy * dt)
+                to_x, to_y = slide(mesh, shut[a.world[me]], seats, x, y, vx * dt, vy * dt)
             moved = math.sqrt((to_x - x) * (to_x - x) + (to_y - y) * (to_y - y))
             if moved < 0.999 * math.sqrt(vx * vx + vy * vy) * dt:
                 vx, vy = (to_x - x) / dt, (to_y - y) / dt

@@ -130,7 +130,7 @@ def _rest(mesh: Mesh, shut: Bools, triangle: int, x: float, y: float) -> tuple[f
 
 
 @inner
-def _slide(
+def slide(
     mesh: Mesh, shut: Bools, seats: Ints, x: float, y: float, dx: float, dy: float
 ) -> tuple[float, float]:
     count = find_seats(mesh, shut, x, y, seats)
@@ -179,4 +179,4 @@ def slide_rows(
 ) -> None:
     for row in range(len(points)):
         x, y, dx, dy = points[row, 0], points[row, 1], moves[row, 0], moves[row, 1]
-        points[row, 0], points[row, 1] = _slide(mesh, shut[masks[row]], seats, x, y, dx, dy)
+        points[row, 0], points[row, 1] = slide(mesh, shut[masks[row]], seats, x, y, dx, dy)

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 _MOST_SHOWN = 12  # With more agents in view, only the watched one has arrows.
 _MOST_RINGED = 300
-_LEAST_LENGTH = 46  # pixels, for a force as strong as the top speed
+_LEAST_LENGTH = 70  # pixels, for a force as strong as the top speed
 _HEAD = 6  # pixels
 _WISH, _ACTUAL = "Wants to go", "Goes"
 # Forces that are seldom used together share a colour.

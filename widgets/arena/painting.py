@@ -155,7 +155,9 @@ class Action:
         painter, lens, colour = self.painter, self.lens, theme.colours.live
         eye, memories = self.stage.figures.positions[row], self.stage.memories(row)
         sights = np.reshape([(eye, each.position) for each in memories if each.in_view], (-1, 2, 2))
-        draw_segments(painter, lens, sights, pen(faded(colour, 0.8), 1, DASHED))
+        draw_segments(
+            painter, lens, sights, pen(faded(colour, min(0.8, 5 / (len(sights) + 1))), 1, DASHED)
+        )
         lost = sorted((each for each in memories if not each.in_view), key=lambda m: m.seconds_ago)
         painter.setPen(pen(colour, 1.6 if len(lost) <= _MOST_NAMED else 1, DOTTED))
         painter.setBrush(faded(colour, 0.14))
@@ -163,7 +165,7 @@ class Action:
             painter.drawEllipse(square(lens.pixel(memory.position), self.sizes[row] + 1))
         return [
             (f"{memory.name}, {memory.seconds_ago:.1f} s ago", lens.pixel(memory.position), colour)
-            for memory in lost[:_MOST_NAMED]
+            for memory in lost[: _MOST_NAMED * (len(memories) <= _MOST_SCORED)]
         ]
 
     def _paint_labels(self, scores: dict[int, list[Score]]) -> None:

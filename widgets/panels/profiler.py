@@ -17,7 +17,6 @@ from PySide6.QtWidgets import (
 )
 
 from ...engine.profiling import Profile
-from ...model.wording import counted
 from ..plain import plain_label
 from ..playback import Playback
 from ..theme import faded, theme
@@ -63,7 +62,8 @@ class ProfilerPanel(QWidget):
         super().__init__()
         self.playback = playback
         self.profile: Profile | None = None
-        self.phases = QTreeWidget(rootIsDecorated=False, uniformRowHeights=True)
+        self.phases = QTreeWidget()
+        self.phases.setRootIsDecorated(False)
         self.phases.setHeaderLabels(["Phase", "Mean", "Worst", "Share"])
         self.phases.setItemDelegateForColumn(0, _Bars(self.phases))
         self.phases.setSelectionMode(QTreeWidget.SelectionMode.NoSelection)
@@ -126,7 +126,8 @@ class ProfilerPanel(QWidget):
         times, queues, rate = profile.milliseconds, profile.queues, profile.simulation.rate
         ticks = times.sum(axis=1)
         self._show_phases(profile.names, times.mean(axis=0), times.max(axis=0))
-        agents = counted(int(np.count_nonzero(profile.simulation.arena.live)), "agent")
+        count = np.count_nonzero(profile.simulation.arena.live)
+        agents = "1 agent" if count == 1 else f"{count:,} agents"
         speed = 1000 / rate / max(ticks.mean(), 1e-6)
         self.tick_text.setText(f"{agents}: {ticks.mean():.2f} ms a tick")
         self.tick_text.setToolTip(f"Without drawing, it could run at {speed:,.1f}× real time.")
