@@ -32,6 +32,9 @@ class Unit:
 
     symbol: str
 
+    def __get_pydantic_json_schema__(self, core: Any, handler: Any) -> dict[str, Any]:
+        return {**handler(core), "unit": self.symbol}
+
 
 @dataclass(frozen=True)
 class Code:

@@ -60,6 +60,9 @@ def _fields(described: dict[str, Any]) -> list[str]:
             shown = (
                 "" if isinstance(default, dict) else f"`{json.dumps(default, ensure_ascii=False)}`"
             )
+            shown += "".join(
+                f" {u['unit']}" for u in (field, *field.get("anyOf", ())) if "unit" in u
+            )
             choices = ", ".join(f"`{value}`" for value in field.get("enum", ()) if value)
             meaning = " ".join(filter(None, (field.get("description"), links, choices)))
             if key not in ("id", "$schema"):
