@@ -10,6 +10,7 @@ from ...model.base import Point
 from ...model.cache import by_identity
 from ...model.charts import State
 from ...model.maps import Map
+from ...model.placing import members_of
 from ...model.project import Project
 from ...model.scenarios import Scenario
 from ...model.shaping import Box
@@ -66,7 +67,7 @@ class Stage:
 
     def extent(self) -> Box:
         """Round the map and the agents."""
-        box = _extent_of_map(self.level) or extent_of(self.level, self.scenario.agents)
+        box = _extent_of_map(self.level) or extent_of(self.level, members_of(self.scenario))
         if box is None:
             return EMPTY_VIEW
         corners = np.concatenate([np.reshape(box, (2, 2)), self.figures.positions])
