@@ -55,7 +55,7 @@ def test_wolves_form_a_pack_and_take_turns_to_bite(hunt):
     packs = seen["leaders"][20][:, WOLVES]
     assert (packs != NOBODY).all() and (packs == packs[:, :1]).all()
     assert seen["attackers"].max() == 2
-    assert "Raid" in batch.brain_of(11).visited_names()
+    assert sum("Raid" in batch.brain_of(11, world).visited_names() for world in SEEDS) >= 3
 
 
 def test_a_world_of_the_hunt_is_the_same_alone(hunt):
