@@ -21,7 +21,7 @@ from .hints import inherited
 from .rows import Labelled, Part, Rows
 from .values import MIXED, common
 
-_OR_FIRST = ("initial", "scenario")
+_UNSET_MEANS = {"initial": "First", "scenario": "First", "who": "Everybody"}
 _NEW_VARIABLE = "new "  # and then its type. No id has a space.
 
 
@@ -82,7 +82,7 @@ class _Reference(Labelled):
             for name, node in zip(names, allowed, strict=True)
         ]
         ref, from_parent = self.binding.mark(Ref), inherited(project, nodes[0], field)
-        unset = CHOOSE if ref and ref.required else "First" if field in _OR_FIRST else "None"
+        unset = CHOOSE if ref and ref.required else _UNSET_MEANS.get(field, "None")
         if ref and ref.to == "Variable":
             kinds = get_args(Variable.model_fields["type"].annotation)
             offered += [Choice(f"New {kind} variable…", _NEW_VARIABLE + kind) for kind in kinds]
