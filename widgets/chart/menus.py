@@ -18,7 +18,7 @@ from .. import dialogs
 from ..commands import add_edit_actions
 from ..controls import icon_button
 from ..plain import tip
-from ..theme import DARK, icon, theme
+from ..theme import DARK, SERIES_NAMES, icon, theme
 from .ink import symbol_name
 from .picture import save_chart_picture
 from .tool import ChartTool
@@ -30,7 +30,6 @@ _KINDS = {
     "history": "history state",
     "deep history": "deep history state",
 }
-_COLOURS = ("Blue", "Amber", "Green", "Pink", "Yellow", "Orange", "Violet", "Grey")
 
 
 def command(owner: QWidget, text: str, symbol: str, key: str, run: Callable[[], object]) -> QAction:
@@ -156,7 +155,7 @@ class Menus:
     def _add_colours(self, menu: QMenu) -> None:
         ids = [state.id for state in self.changes.states]
         ids += [note.id for note in self.document.selected(Note)]
-        for name, colour in (("None", ""), *zip(_COLOURS, DARK.series, strict=True)):
+        for name, colour in (("None", ""), *zip(SERIES_NAMES, DARK.series, strict=True)):
             swatch = QPixmap(14, 14)
             swatch.fill(QColor(colour or "transparent"))
             paint = partial(self.changes.change_all, "Change colour", ids, colour=colour)
