@@ -6,13 +6,15 @@ import numpy as np
 
 from ...model.base import Node, Type
 from ...model.brains import Brain
-from ...model.expressions.checker import Scope
+from ...model.expressions.checker import Scope, check
 from ...model.project import Project
 from ...model.slots import brain_for, values_in
 from ..arrays import Ints
 from ..table import grouped
 from .brains import Brains
 from .compiler import Compiled, Compiler
+from .evaluation import Expression
+from .frame import Site
 from .structure import Structure
 from .values import blank
 
@@ -41,6 +43,12 @@ class Outside:
                 finally:
                     self._in_hand.remove(node.id)
         return values
+
+    def without_brain(self, source: str, kind: Type) -> Expression:
+        """For agents that have none, such as one that is only played. Raises ExpressionError."""
+        mind, root = self.brains.mind, Structure(self.project, _NO_BRAIN).root
+        tree = check(source, Scope(mind.host.catalogue, values_in(self.project, None)), kind)
+        return Expression(mind, Site(_NO_BRAIN.id, 0, root, None), tree)
 
     def _compile(self, node: Node, key: int) -> Compiled:
         mind, interpreter = self.brains.mind, self.brains.interpreters.get(key)

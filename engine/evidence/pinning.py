@@ -3,11 +3,13 @@
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
-from ...model.base import Type
-from ...model.expressions.tokens import ExpressionError, quote
+import numpy as np
+
+from ...model.expressions.tokens import quote
 from ...model.tree import every
 from ...model.work import Option
 from ..brain.values import stat_field
+from ..history.probes import Probe
 
 if TYPE_CHECKING:
     from ..brain.inspection import BrainView
@@ -31,16 +33,9 @@ def facts_about(simulation: "Simulation", agent: int) -> list[Fact]:
         return []
     facts = {}
     for fact in (*(_of_the_mind(view) if view else ()), *_of_the_body(simulation, row)):
-        holds = _holds(view, fact)
+        holds = bool(Probe(fact.expression)(simulation, np.array([row]))[0] == 1)
         facts[fact.expression] = fact._replace(holds=holds, telling=holds and fact.telling)
     return sorted(facts.values(), key=lambda fact: (not fact.holds, not fact.telling))
-
-
-def _holds(view: "BrainView | None", fact: Fact) -> bool:
-    try:
-        return bool(view.evaluate(fact.expression, Type.YES_NO)[0]) if view else fact.holds
-    except ExpressionError:  # A variable hides the function.
-        return False
 
 
 def _of_the_mind(view: "BrainView") -> Iterator[Fact]:
@@ -59,7 +54,7 @@ def _of_the_body(simulation: "Simulation", row: int) -> Iterator[Fact]:
     x, y = (f"{value + 0.0:.1f}" for value in arena.agents.position[row].tolist())
     yield Fact("sees an enemy", "sees(enemy)")
     yield Fact("is seen by an enemy", "spotted")
-    yield Fact(f"is within {NEAR:g} m of this spot", f"distance(point({x}, {y})) < {NEAR:g}", True)
+    yield Fact(f"is within {NEAR:g} m of this spot", f"distance(point({x}, {y})) < {NEAR:g}")
     yield Fact("is in the light", f"light(here) > {LIT:g}")
     yield Fact("is in the dark", f"light(here) <= {LIT:g}")
     for zone in (zone for zone in arena.things.map.zones if zone.name):
@@ -68,4 +63,4 @@ def _of_the_body(simulation: "Simulation", row: int) -> Iterator[Fact]:
         value = float(arena.brains.mind.memory[stat_field(stat.id)][row])
         middle = (stat.low + stat.high) / 2
         words, sign = ("under", "<") if value < middle else ("at least", ">=")
-        yield Fact(f"has {stat.name} {words} {middle:g}", f"{stat.name} {sign} {middle:g}", True)
+        yield Fact(f"has {stat.name} {words} {middle:g}", f"{stat.name} {sign} {middle:g}")

@@ -14,7 +14,9 @@ from ..brain.evaluation import Expression
 from ..brain.frame import Site
 from ..brain.interpreter import Interpreter
 from ..brain.mind import Mind
+from ..brain.outside import Outside
 from ..journal import Journal
+from ..table import grouped
 
 if TYPE_CHECKING:
     from ..simulation import Simulation
@@ -35,7 +37,7 @@ def unrecorded(mind: Mind) -> Iterator[None]:
 class Probe:
     def __init__(self, source: str) -> None:
         self.source = source
-        self._compiled: dict[Interpreter, Expression | None] = {}
+        self._compiled: dict[Interpreter | Outside, Expression | None] = {}
 
     def __call__(self, simulation: "Simulation", rows: Ints) -> Floats:
         """Yes is 1. NaN is for an agent that is gone, or whose brain lacks a name in it."""
@@ -44,23 +46,24 @@ class Probe:
         (present,) = (rows < arena.agents.size).nonzero()
         present = present[arena.agents.alive[rows[present]]]
         with unrecorded(mind):
-            for key, chart in arena.brains.interpreters.items():
-                at = present[mind.memory.brain[rows[present]] == key]
-                if len(at) and (expression := self._for(chart)):
+            for key, at in grouped(mind.memory.brain[rows[present]], present):
+                if expression := self._for(arena.brains.interpreters.get(key, arena.outside)):
                     values[at] = expression(rows[at])
         return values
 
-    def _for(self, chart: Interpreter) -> Expression | None:
+    def _for(self, chart: Interpreter | Outside) -> Expression | None:
         if chart not in self._compiled:
             if len(self._compiled) > _KEPT:
                 self._compiled.clear()
-            root = chart.structure.root
             try:
-                tree = check(
-                    self.source, chart.program.behaviours[root].compiler.scope, Type.NUMBER
-                )
-                site = Site(chart.program.brain.id, 0, root, None)
-                self._compiled[chart] = Expression(chart.mind, site, tree)
+                self._compiled[chart] = self._compile(chart)
             except ExpressionError:
                 self._compiled[chart] = None
         return self._compiled[chart]
+
+    def _compile(self, chart: Interpreter | Outside) -> Expression:
+        if isinstance(chart, Outside):
+            return chart.without_brain(self.source, Type.NUMBER)
+        root = chart.structure.root
+        tree = check(self.source, chart.program.behaviours[root].compiler.scope, Type.NUMBER)
+        return Expression(chart.mind, Site(chart.program.brain.id, 0, root, None), tree)

@@ -25,8 +25,18 @@ def find(project: Project, catalogue: Catalogue) -> Iterator[Problem]:
         if isinstance(node, Archetype | Agent | SpawnGroup) and node.overrides:
             yield from _overrides(project, node)
     for archetype in project.archetypes:
-        if not body_of(project.archetypes, archetype.id).brain:
-            yield Problem("warning", archetype.id, "It has no brain, so it stands still.", "brain")
+        if not (body_of(project.archetypes, archetype.id).brain or _is_played(project, archetype)):
+            message = "It has no brain, so it stands still unless you play it (P in the arena)."
+            yield Problem("warning", archetype.id, message, "brain")
+
+
+def _is_played(project: Project, archetype: Archetype) -> bool:
+    for scenario in project.scenarios:
+        placed = {agent.id for agent in scenario.agents if agent.archetype == archetype.id}
+        cues = (cue for recording in scenario.recordings for cue in recording.cues)
+        if any(cue[1] == "possess" and cue[2] in placed for cue in cues):
+            return True
+    return False
 
 
 def _reference(project: Project, node: Node, field: str, ref: Ref) -> Iterator[Problem]:

@@ -17,6 +17,7 @@ from ...engine.evidence.pinning import Fact, facts_about
 from ...model import edits
 from ...model.base import Type
 from ...model.checks import Check
+from ...model.project import Project
 from ...model.scenarios import Agent
 from ...model.slots import scope_at
 from ...model.tree import unused_name
@@ -44,10 +45,11 @@ _KINDS = (
     Choice("Never", "never"),
     Choice("After one thing, another", "after"),
 )
-_BY_HAND = (
-    "You played or edited during this run. A check replays the scenario, so keep what you played "
-    "as a recording first."
+_UNKEPT = (
+    "A check replays the scenario, without what you have played by hand. To include that, cancel "
+    "and press R in the arena."
 )
+_EDITED = "You edited during this run. A check has your edits from the start, so it may differ."
 
 
 class PinDialog(QDialog):
@@ -65,6 +67,7 @@ class PinDialog(QDialog):
         self.setWindowTitle("Pin this moment")
         self.document, self.simulation = playback.document, simulation
         self.facts: list[Fact] = []
+        self.warning = plain_label(_what_differs(playback, simulation), "warning box", wrap=True)
         agents = simulation.arena.agents
         names = dict(zip(agents.id[agents.alive].tolist(), agents.name[agents.alive], strict=True))
         first = playback.watched if playback.watched in names else next(iter(names))
@@ -105,8 +108,8 @@ class PinDialog(QDialog):
         layout, simulation = column(self, 8, 12), self.simulation
         told = f"{simulation.scenario.name}, seed {simulation.seeds[0]}, {simulation.seconds:.1f} s"
         layout.addWidget(plain_label(told, "heading", wrap=True))
-        if simulation.inputs:
-            layout.addWidget(plain_label(_BY_HAND, "warning box", wrap=True))
+        layout.addWidget(self.warning)
+        self.warning.setVisible(bool(self.warning.text()))
         layout.addLayout(top)
         layout.addWidget(self.listing, 1)
         layout.addLayout(self._form)
@@ -182,9 +185,11 @@ class PinDialog(QDialog):
             "eventually": told + soon,
             "after": f"{told}{soon} after it {self._in_words(AFTER, self.after)}",
         }
-        self.name.setPlaceholderText(names.get(kind, f"{kind.capitalize()}: {told}"))
         needed = [self.condition, self.after][: 1 + (kind == "after")]
-        self.ok.setEnabled(all(field.toPlainText().strip() for field in needed))
+        ready = all(field.toPlainText().strip() and not field.error for field in needed)
+        name = names.get(kind, f"{kind.capitalize()}: {told}")
+        self.name.setPlaceholderText(name if ready else "")
+        self.ok.setEnabled(ready)
 
     def check(self) -> Check:
         simulation, kind, (placed, over) = self.simulation, self.kind.value(), self.whom.value()
@@ -213,6 +218,24 @@ class PinDialog(QDialog):
         finish_typing()
         if self.document.add(self.document.project.id, "checks", self.check()):
             self.accept()
+
+
+def _what_differs(playback: Playback, simulation: "Simulation") -> str:
+    """Between this run and the one that a check will make."""
+    from ...engine.recording import cues_of, is_play
+
+    kept = [one.cues for one in simulation.scenario.recordings if one.enabled]
+    played = any(is_play(change) for _, change in simulation.inputs)
+    if played and cues_of(simulation.arena, simulation.inputs) not in kept:
+        return _UNKEPT
+    first = playback.timeline.first_project if playback.timeline else simulation.project
+    return _EDITED if _rules_of(first) != _rules_of(simulation.project) else ""
+
+
+def _rules_of(project: Project) -> Project:
+    """Without what pinning and keeping add to it."""
+    scenarios = [scenario.but(recordings=()) for scenario in project.scenarios]
+    return project.but(checks=(), scenarios=scenarios)
 
 
 def _tick(item: QTreeWidgetItem, number: int, on: bool) -> None:

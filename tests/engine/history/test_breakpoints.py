@@ -1,8 +1,10 @@
+import numpy as np
 import pytest
 from building import agent, brain, does, go, project, state
 
 from mindyard import Simulation
 from mindyard.engine.history.breakpoints import Breakpoint, Sentry, breakpoint_on
+from mindyard.engine.history.probes import Probe
 from mindyard.model.work import Consideration, Option, Utility
 
 LATE = Option(id="late", condition="time > 1.4", considerations=[Consideration(id="c", input="1")])
@@ -49,3 +51,10 @@ def test_a_part_stands_for_what_it_is_part_of():
     assert breakpoint_on(PROJECT, "c") == Breakpoint("choice", "late")
     assert breakpoint_on(PROJECT, "A") == Breakpoint("enter", "A")
     assert breakpoint_on(PROJECT, "hero") is None is breakpoint_on(PROJECT, "brain-root")
+
+
+def test_a_probe_reads_an_agent_that_has_no_brain():
+    made = project(brain(state("A")), agents=[agent(3, 0), agent(5, 0, "other")])
+    simulation = Simulation(made)
+    assert Probe("x(here)")(simulation, np.arange(2)).tolist() == [3, 5]
+    assert Probe('in_state("A")')(simulation, np.arange(2)).tolist() == [1, 0]
