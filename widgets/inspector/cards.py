@@ -2,15 +2,17 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QMouseEvent
-from PySide6.QtWidgets import QFrame, QSizePolicy, QWidget
+from PySide6.QtWidgets import QFrame, QScrollArea, QSizePolicy, QWidget
 
 from ..controls import ElidedLabel, column, icon_button, line
 from ..fields.choice import CHOOSE, ChoiceField
 from ..fields.text import GrowingField, TextField
 from ..theme import icon
 from .rows import Row
+
+LAYOUT_MS = 30  # A form's new height takes several turns of the event loop to reach its top.
 
 
 class Card(Row):
@@ -43,6 +45,21 @@ class Card(Row):
             self._inside.addWidget(self.body)
         self.refresh()
         self.body.setVisible(self.is_open)
+
+    def present(self) -> None:
+        """Open it, ready to be filled in."""
+        if not self.is_open:
+            self.toggle()
+        focus_first_field(self)
+        QTimer.singleShot(LAYOUT_MS, self, self._scroll_into_view)
+
+    def _scroll_into_view(self) -> None:
+        area = self.parentWidget()
+        while area and not isinstance(area, QScrollArea):
+            area = area.parentWidget()
+        if isinstance(area, QScrollArea):  # The focus comes last, in case the card is too tall.
+            for part in (self, self.focusWidget() or self):
+                area.ensureWidgetVisible(part, 0, 0)
 
     def refresh(self) -> None:
         if self.body and self.is_open:

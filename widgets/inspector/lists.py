@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QFrame, QLabel, QMenu, QPushButton, QWidget
 
 from ...model import edits
 from ...model.base import Node
+from ...model.problems import Problem
 from ...model.tree import index, node_classes, walk
 from ...model.wording import kind_of, label
 from .. import commands
@@ -17,7 +18,7 @@ from ..controls import icon_button, line
 from ..node_icons import severity_icon
 from ..plain import plain_label, tip
 from .binding import Binding
-from .cards import Card, focus_first_field
+from .cards import Card
 from .hints import gist
 from .rows import Part, Row, Rows
 
@@ -52,8 +53,7 @@ class ListRows(Rows):
         ):
             return
         if isinstance(card := self.rows.get(node.id), Card):
-            card.toggle()
-            focus_first_field(card)
+            card.present()
         else:
             document.select([node.id])
 
@@ -112,6 +112,8 @@ class ItemCard(Card):
         line(self._up, self._down, remove, owner=self._tools, spacing=0)
         self.heading.addWidget(self._badge)
         self.heading.addWidget(self._tools)
+        if (worst := self._worst_problem()) and worst.severity == "error":
+            self.toggle()
 
     def refresh(self) -> None:
         document, node = self.binding.document, self.binding.node
@@ -122,13 +124,17 @@ class ItemCard(Card):
         self._up.setEnabled(position > 0)
         self._down.setEnabled(position < count - 1)
         self._tools.setVisible(self.is_open or self.underMouse())
-        inside = {part.id for part in walk(node)} if document.problems else set()
-        worst = next((problem for problem in document.problems if problem.node in inside), None)
+        worst = self._worst_problem()
         self._badge.setVisible(worst is not None)
         if worst:
             self._badge.setPixmap(severity_icon(worst.severity).pixmap(14, 14))
             self._badge.setToolTip(tip(worst.message))
         super().refresh()
+
+    def _worst_problem(self) -> Problem | None:
+        problems = self.binding.document.problems
+        inside = {part.id for part in walk(self.binding.node)} if problems else set()
+        return next((problem for problem in problems if problem.node in inside), None)
 
     def _place(self) -> tuple[str, str, int, int]:
         """The parent's id, its field, the position in it, and its length."""

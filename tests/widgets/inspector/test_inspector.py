@@ -328,3 +328,15 @@ def test_the_reference_image_is_chosen_from_its_row(inspect, document, gestures,
     gestures.settle()
     press(gestures, panel, "Choose a picture")
     assert node(document, "map").backdrop.file.endswith("plan.png")
+
+
+def test_a_new_card_comes_into_view_and_one_with_an_error_stays_open(inspect, document, qtbot):
+    panel = inspect("calm")
+    panel.resize(300, 420)
+    choose(named(panel, "add on_exit").menu(), "Send")
+    last = named(panel, "subject")
+    qtbot.waitUntil(lambda: last.visibleRegion().boundingRect().size() == last.size())
+    choose(named(panel, "add on_exit").menu(), "Assign")
+    document.find_problems()
+    inspect("alert")
+    assert named(inspect("calm"), node(document, "calm").on_exit[1].id).is_open
