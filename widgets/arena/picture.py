@@ -6,11 +6,11 @@ from pathlib import Path
 
 from PySide6.QtCore import QBuffer
 from PySide6.QtGui import QImage, QImageWriter, QPainter
-from PySide6.QtWidgets import QApplication
 
 from ...engine.simulation import Simulation
 from ...model.errors import ProjectError
 from ...model.text_files import write_bytes
+from ..headless import need_application
 from ..map.lens import Lens
 from ..map.marks import paint_scale
 from ..map.surface import roomy
@@ -34,8 +34,7 @@ class Camera:
         side: int = LONGER_SIDE,
         sharpness: int = SHARPNESS,
     ) -> None:
-        if QApplication.instance() is None:  # Fonts and icons need one; it needs no display.
-            QApplication(["mindyard", "-platform", "offscreen"])
+        need_application()
         self.watched, self.shown, self.sharpness = watched, shown, sharpness
         box = roomy(LiveStage(simulation).extent())
         sides = (box[2] - box[0], box[3] - box[1])

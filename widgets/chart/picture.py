@@ -1,13 +1,11 @@
 """A chart as an SVG or PNG file. Works without a window."""
 
 import math
-import os
 from pathlib import Path
 
 from PySide6.QtCore import QBuffer, QRectF, QSize
 from PySide6.QtGui import QColor, QImage, QPaintDevice, QPainter
 from PySide6.QtSvg import QSvgGenerator
-from PySide6.QtWidgets import QApplication
 
 from ...engine.catalogue import CATALOGUE
 from ...model.brains import Brain
@@ -17,6 +15,7 @@ from ...model.diagram.routing import arrows_of
 from ...model.errors import ProjectError
 from ...model.project import Project
 from ...model.text_files import write_bytes
+from ..headless import need_application
 from ..theme import LIGHT, Colours
 from .drawing import Drawing, Marks
 from .sheet import bounds_of
@@ -39,7 +38,7 @@ def chart_picture(
     project: Project, brain: Brain, kind: str, colours: Colours = LIGHT, scale: float = 2.0
 ) -> bytes:
     """The contents of an "svg" or "png" file."""
-    _need_fonts()
+    need_application()
     diagram = diagram_of(project, brain, CATALOGUE.for_project(project))
     root = diagram.shapes[brain.chart.id]
     if brain.chart.states and not (root.state.transitions or root.caption.lines):
@@ -73,9 +72,3 @@ def chart_picture(
         draw(image, scale)
         image.save(buffer, "PNG")  # type: ignore[call-overload]
     return bytes(buffer.data().data())
-
-
-def _need_fonts() -> None:
-    if QApplication.instance() is None:
-        # On Windows there is always a desktop, and the offscreen platform has no fonts.
-        QApplication(["mindyard", *(["-platform", "offscreen"] if os.name != "nt" else [])])
