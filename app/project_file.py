@@ -87,6 +87,8 @@ class ProjectFile(QObject):
     def save_as(self) -> bool:
         suggested = self.document.path or self.suggest(self.document.project.name, files.SUFFIX)
         path = dialogs.file_to_save(self.window, "Save As", suggested, files.SUFFIX)
+        if path and self.document.project.name == new_project().name:  # It takes the file's.
+            self.document.rename(self.document.project.id, path.name.removesuffix(files.SUFFIX))
         return path is not None and self._write(path)
 
     def suggest(self, name: str, suffix: str) -> Path:

@@ -53,9 +53,9 @@ class _Search(Inquiry):
         if place in self._followed or len(self._followed) >= DEPTH:
             return reason
         self._followed, followed = (*self._followed, place), self._followed
-        tick, then_in = self._next_entry(place)
-        if tick is not None and not followed:
-            reason.parts.append(Reason("It gets there", tick=tick))
+        arrival, then_in = self._next_entry(place)
+        if arrival is not None and not followed:
+            reason.parts.append(Reason("It gets there", tick=arrival))
         ways = sorted(
             self._ways_into(place),
             key=lambda way: (way[0] not in then_in, self._distance(way[0], (place,))),

@@ -1,4 +1,5 @@
 import pytest
+from evidence_gestures import PATIENT
 from PySide6.QtCore import Qt
 from qt_fixtures import answers, gestures, tidy_desktop  # noqa: F401
 
@@ -23,3 +24,14 @@ def window(welcome, gestures):  # noqa: F811
     gestures.key("Ctrl+N")
     assert welcome.has_project
     return welcome
+
+
+@pytest.fixture
+def finish(window, qtbot):
+    """Call it to wait until checks, playtests and experiments are done."""
+    lab = window.evidence.lab
+    yield lambda: qtbot.waitUntil(
+        lambda: not any(j.busy for j in lab.jobs.values()), timeout=PATIENT
+    )
+    lab.shut_down()
+    qtbot.waitUntil(lambda: lab.running is None, timeout=PATIENT)

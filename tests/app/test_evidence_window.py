@@ -2,8 +2,8 @@
 
 import pytest
 from building import agent, box, brain, does, go, project, state, wall
+from evidence_gestures import PATIENT, arrive, click_cell, pin, rows
 from forms import choose, named, pick, press
-from PySide6.QtCore import QPoint
 from studies import dice, duel, watchman
 
 import mindyard
@@ -15,59 +15,7 @@ from mindyard.model.maps import Floor, Map, Route, Stop, Zone
 from mindyard.model.settings import settings
 from mindyard.model.stats import Stat
 from mindyard.model.work import Consideration, Option, Utility
-from mindyard.widgets.evidence.pin_dialog import AFTER, THEN, WORDS, PinDialog
 from mindyard.widgets.evidence.settings_tree import SettingDialog
-
-PATIENT = 200_000  # ms; the engine may have to compile
-
-
-@pytest.fixture
-def finish(window, qtbot):
-    lab = window.evidence.lab
-    yield lambda: qtbot.waitUntil(
-        lambda: not any(j.busy for j in lab.jobs.values()), timeout=PATIENT
-    )
-    lab.shut_down()
-    qtbot.waitUntil(lambda: lab.running is None, timeout=PATIENT)
-
-
-def rows(listing):
-    return [listing.topLevelItem(n) for n in range(listing.topLevelItemCount())]
-
-
-def click_cell(gestures, listing, item, column, on_tick=False):
-    listing.scrollToItem(item)
-    gestures.settle()
-    cell = listing.visualRect(listing.indexFromItem(item, column))
-    gestures.click(
-        listing, QPoint(cell.left() + 9, cell.center().y()) if on_tick else cell.center()
-    )
-
-
-def arrive(window, qtbot):
-    qtbot.waitUntil(lambda: not window.playback.busy, timeout=PATIENT)
-    return window.playback.simulation
-
-
-def pin(window, gestures, who, kind=None, then=(), after=(), within=None):
-    gestures.activate(window)
-    gestures.key("Ctrl+M")
-    dialog = next(one for one in window.findChildren(PinDialog) if one.isVisible())
-    pick(gestures, dialog.agent, who)
-    if kind:
-        pick(gestures, dialog.kind, kind)
-        for column, wanted in ((THEN, then), (AFTER, after)):
-            for row in rows(dialog.listing):
-                ticked = bool(row.checkState(column).value)
-                if ticked != (row.text(WORDS).removesuffix(" (not now)") in wanted):
-                    click_cell(gestures, dialog.listing, row, column, on_tick=True)
-    if within:
-        dialog.within.setFocus()
-        gestures.key("Ctrl+A", on=dialog.within)
-        gestures.type(str(within), on=dialog.within)
-    press(gestures, dialog, "Pin")
-    gestures.settle()
-    gestures.activate(window)
 
 
 def heist():
@@ -92,37 +40,6 @@ def heist():
     return project(
         guard, thief, agents=placed, level=level, seconds=9, sight_angle=360, sight_range=14
     )
-
-
-def test_day_1_three_checks_are_pinned_and_a_failure_opens_its_replay(
-    window, gestures, finish, qtbot
-):
-    document, panel = window.document, window.evidence.checks
-    document.open(heist())
-    window.playback.step(15)
-    seen, after = ["is seen by an enemy"], "After one thing, another"
-    pin(window, gestures, "Thief", after, seen, ["is in the light"], within=2)
-    pin(window, gestures, "Thief", "Never", [*seen, "is within 1.5 m of this spot"])
-    pin(window, gestures, "Guard", after, ["is in Patrol"], ["is in Alert"], within=30)
-    finish()
-    assert [(c.after, c.condition, c.within) for c in document.project.checks] == [
-        ("light(here) > 0.5", "spotted", 2),
-        ("", "distance(point(9.0, 9.0)) < 1.5 and spotted", 0),
-        ('in_state("Alert")', 'in_state("Patrol")', 30),
-    ]
-    assert window.reports.tabText(window.reports.currentIndex()) == "Checks: all pass"
-
-    panel._quiet.setInterval(0)
-    gestures.click(panel.automatic, (8, panel.automatic.height() // 2))
-    document.change("hero", sight_range=1.0)
-    assert rows(panel.listing)[0].text(1).startswith("Before the last edit")
-    qtbot.waitUntil(lambda: not panel.job.outdated, timeout=PATIENT)
-    assert window.reports.tabText(window.reports.currentIndex()) == "Checks: 2 failing"
-    click_cell(gestures, panel.listing, rows(panel.listing)[0], 2)
-    moment, simulation = panel.job.result[0].failures[0][0], arrive(window, qtbot)
-    assert (simulation.tick, window.playback.watched) == (moment.tick, 1)
-    assert moment.tick > 90
-    assert document.selection == (document.project.checks[0].id,)
 
 
 def test_a_pinned_moment_holds_until_an_edit_moves_it(window, gestures, finish):

@@ -87,7 +87,7 @@ def test_a_guard_is_built_played_saved_and_reopened(window, gestures, answers, q
     (chosen,) = {entry.node for entry in simulation.journal.entries if entry.kind == "choice"}
     assert name_of(document.project, chosen) == "Stare"
 
-    built, path = document.project, tmp_path / "first.mindyard.json"
+    built, path = document.project.but(name="first"), tmp_path / "first.mindyard.json"
     answers += [path, path]
     gestures.key("Ctrl+S", "Ctrl+N")
     written = path.read_bytes()

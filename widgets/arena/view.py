@@ -107,8 +107,16 @@ class ArenaView(QWidget):
         row = line(keys, keep, owner=self.playing_bar)
         row.setContentsMargins(8, 3, 4, 3)
         row.setStretch(0, 1)
+        self._was_playing = False
+        self.playback.state_changed.connect(self._take_keys)
         player.changed.connect(self._show_play)
         self._show_play()
+
+    def _take_keys(self) -> None:
+        """After a pause, spent in other panels, the keys steer the possessed agent again."""
+        if self.playback.playing and not self._was_playing and self.player.agent is not None:
+            self.canvas.setFocus()
+        self._was_playing = self.playback.playing
 
     def _show_play(self) -> None:
         possessed = self.player.agent is not None
@@ -167,7 +175,8 @@ class ArenaView(QWidget):
         stage = self.canvas.stage
         row = stage.watched
         if row is None:
-            hint = "click an agent to watch it" if len(stage.figures) else "no agents yet"
+            empty = "its groups appear in play" if stage.scenario.groups else "no agents yet"
+            hint = "click an agent to watch it" if len(stage.figures) else empty
             self.title.setText(f"Arena: {hint}")
             return
         states = stage.states(row)[0]

@@ -76,6 +76,8 @@ class Changes:
         self, kind: str = "state", at: Point | None = None, typed: str = "", inside: str = ""
     ) -> None:
         state = placing.new_state(self.diagram.brain, kind)
+        if state.is_history and not (at or inside):  # It is of use only inside a parent.
+            inside = next((one.id for one in self.states if one.states and not one.collapsed), "")
         container, at = (
             (inside, placing.free_spot(self.diagram, inside)) if inside else self._spot(at)
         )
