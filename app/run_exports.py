@@ -78,8 +78,8 @@ class RunExports:
         self._export("Trace", suffix, write)
 
     def _overlays(self) -> set[str]:
-        switches = self.window.workspace.arena.canvas.switches
-        return {name for name, action in switches.items() if action.isChecked()}
+        canvas = self.window.workspace.arena.canvas
+        return canvas.heat.among({name for name, on in canvas.switches.items() if on.isChecked()})
 
     def _export(self, title: str, suffix: str, write: Writer) -> None:
         window, timeline = self.window, self.playback.timeline

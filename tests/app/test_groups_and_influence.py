@@ -62,6 +62,18 @@ def test_the_heat_map_is_that_of_the_watched_agents_team(window):
     assert warmth(canvas, 5, 7) < warmth(canvas, 15, 7)
 
 
+def test_an_exported_picture_has_the_heat_map_that_is_chosen(window, answers, tmp_path):
+    world = {"influence_maps": [InfluenceMap(id="friends", name="Friends")]}
+    canvas = opened(window, project(brain(), level=ROOM, agents=[agent(5, 5)], world=world))
+    pictures = []
+    for choice in ("", "friends"):
+        canvas.heat.choose(choice)
+        answers.append(tmp_path / "arena.png")
+        window.commands["arena as png"].trigger()
+        pictures.append((tmp_path / "arena.png").read_bytes())
+    assert pictures[0] != pictures[1]
+
+
 def test_weighed_points_are_coloured_by_score(window):
     eastward = Consideration(input="x(target)", low=1.999, high=8)
     option = Option(targets="ring(3, here, 4)", considerations=[eastward], work=does("wait"))
