@@ -14,6 +14,7 @@ from ...model.formats.map_import import read_map
 from ...model.formats.queries import read_queries
 from ...model.geometry import layout_of
 from ...model.maps import TABLE_LIMIT, Floor, Map, Navigation
+from ..lookup import named
 from ..output import json_option, print_json, say, warn
 
 if TYPE_CHECKING:
@@ -86,14 +87,7 @@ def _read(source: str, solid: tuple[str, ...], name: str) -> Map:
         return imported.map
     if solid:
         raise ProjectError(f"{path}: is a project, which has no layers for --solid to name")
-    maps = files.load(path).maps
-    for map in maps:
-        if name in ("", map.name, map.id):
-            return map
-    names = ", ".join(f'"{map.name}"' for map in maps)
-    raise ProjectError(
-        f'{path}: has no map "{name}"; its maps are {names}' if maps else f"{path}: has no map"
-    )
+    return named(files.load(path).maps, name, "map", path)
 
 
 def _find(map: Map, trips: list[list[float]], method: str, radius: float, smooth: bool) -> "Paths":

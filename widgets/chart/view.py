@@ -16,6 +16,7 @@ from ...model.tree import ancestry
 from ...model.wording import label
 from ..canvas import Canvas
 from ..document import Document
+from ..placeholder import paint_placeholder
 from ..plain import tip
 from ..theme import theme
 from ..timeline.breaks import Breaks
@@ -150,9 +151,7 @@ class ChartView(Canvas):
         painter.resetTransform()
         painter.drawPixmap(0, 0, self._picture[1])
         if not self.sheet.diagram.brain.chart.states:
-            painter.setPen(ink.pen(theme.colours.muted))
-            flags = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
-            painter.drawText(self.viewport().rect().adjusted(30, 0, -30, 0), flags, _EMPTY)
+            paint_placeholder(self, _EMPTY, painter)
         painter.restore()
         if sheet.carried:
             self._draw(painter, sheet.diagram.only(sheet.carried))

@@ -3,13 +3,14 @@
 from math import inf
 from typing import NamedTuple
 
-from PySide6.QtCore import QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen, QResizeEvent
+from PySide6.QtCore import QPointF, QRectF, Signal
+from PySide6.QtGui import QPainter, QPainterPath, QPen, QResizeEvent
 
 from ...engine.planning.explorer import Twig
 from ...engine.planning.game import Game
 from ..canvas import Canvas, Pointer, Tool
 from ..chart import ink
+from ..placeholder import paint_placeholder
 from ..theme import theme
 
 WIDTH, HEIGHT, ACROSS, DOWN = 88, 32, 102, 37
@@ -139,7 +140,7 @@ class TreeCanvas(Canvas):
             self.fit_tree()
 
     def drawForeground(self, painter: QPainter, rect: QRectF) -> None:  # type: ignore[override]
-        colours, boxes = theme.colours, {placed.twig: placed.box for placed in self.placed}
+        boxes = {placed.twig: placed.box for placed in self.placed}
         for twig, parent, _, box, _ in sorted(self.placed, key=lambda one: one.twig in self._line):
             if parent:
                 start, end = (
@@ -156,9 +157,7 @@ class TreeCanvas(Canvas):
         if self.notice:
             painter.resetTransform()
             painter.setFont(self.font())
-            painter.setPen(QColor(colours.muted))
-            centred = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
-            painter.drawText(self.viewport().rect().adjusted(16, 0, -16, 0), centred, self.notice)
+            paint_placeholder(self, self.notice, painter)
 
     def _pen(self, twig: Twig) -> QPen:
         if twig in self._line:

@@ -4,11 +4,12 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, Qt
-from PySide6.QtGui import QColor, QIcon, QPainter, QPaintEvent
+from PySide6.QtGui import QColor, QIcon, QPaintEvent
 from PySide6.QtWidgets import QTreeView
 
 from ...model.base import Point
 from ..document import Document
+from ..placeholder import paint_placeholder
 from ..plain import tip
 from ..theme import theme
 from ..two_lines import Index
@@ -83,7 +84,4 @@ class Places(QTreeView):
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)
         if not self.lines:
-            with QPainter(self.viewport()) as painter:
-                painter.setPen(QColor(theme.colours.muted))
-                flags = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
-                painter.drawText(self.viewport().rect(), flags, self.empty)
+            paint_placeholder(self, self.empty)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from PySide6.QtCore import QPoint, Qt
-from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent
+from PySide6.QtGui import QColor, QMouseEvent, QPaintEvent
 from PySide6.QtWidgets import QMenu, QTreeWidget, QTreeWidgetItem
 
 from ...model.base import Node
@@ -13,6 +13,7 @@ from ...model.wording import label
 from ..commands import add_edit_actions
 from ..document import Document
 from ..node_icons import node_icon, severity_icon
+from ..placeholder import paint_placeholder
 from ..plain import tip
 from ..theme import theme
 
@@ -112,7 +113,4 @@ class Outline(QTreeWidget):
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)
         if not self.rows:
-            with QPainter(self.viewport()) as painter:
-                painter.setPen(QColor(theme.colours.muted))
-                centred = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
-                painter.drawText(self.viewport().rect().adjusted(8, 0, -8, 0), centred, self._empty)
+            paint_placeholder(self, self._empty)

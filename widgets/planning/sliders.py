@@ -1,29 +1,16 @@
 """A number of a node, to be dragged or typed."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QKeyEvent, QWheelEvent
-from PySide6.QtWidgets import QSlider, QWidget
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QWidget
 
 from ...model.base import Node
 from ...model.edits import change
 from ..controls import ElidedLabel, line
 from ..document import Document
 from ..fields.number import NumberField
+from ..fields.slider import Slider
 from ..plain import tip
-
-
-class Slider(QSlider):
-    def __init__(self, name: str) -> None:
-        super().__init__(Qt.Orientation.Horizontal)
-        self.setAccessibleName(name)
-        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
-        self.setMinimumWidth(40)
-
-    def wheelEvent(self, event: QWheelEvent) -> None:
-        if self.hasFocus():
-            super().wheelEvent(event)
-        else:
-            event.ignore()
 
 
 class NodeSlider(QWidget):

@@ -7,8 +7,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
 from ..controls import ElidedLabel, column, icon_button, line
+from ..fields.slider import Slider
 from ..plain import tip
-from ..planning.sliders import Slider
 from ..theme import theme
 from ..utility.plots import Plot, pg
 from .study import Study

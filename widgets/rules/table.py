@@ -20,6 +20,7 @@ from ..controls import discard
 from ..fields.expression import ExpressionField
 from ..fields.number import NumberField
 from ..fields.text import ENTER_KEYS, GrowingField, TextField
+from ..placeholder import paint_placeholder
 from ..plain import tip
 from ..theme import theme
 from .cells import TITLES, Cells, Column, Marks, Row, lines_of, rows_of
@@ -287,6 +288,4 @@ class RuleTable(QTableWidget):
                 painter.setPen(ink.pen(theme.colours.accent, 3))
                 painter.drawLine(0, y, self.viewport().width(), y)
             elif not self.rows:
-                painter.setPen(ink.pen(theme.colours.muted))
-                flags = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
-                painter.drawText(self.viewport().rect().adjusted(20, 0, -20, 0), flags, _EMPTY)
+                paint_placeholder(self, _EMPTY, painter)

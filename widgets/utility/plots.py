@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QFrame
 import pyqtgraph as pg  # After PySide6, so that it takes that binding.
 
 from ...model.curves import Curve
+from ..placeholder import paint_placeholder
 from ..theme import faded, theme
 
 __all__ = ["Plot", "amount", "draw_label", "draw_thumbnail", "pg", "ticks_between"]
@@ -54,11 +55,7 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             if self.placeholder:
                 painter.fillRect(self.viewport().rect(), QColor(theme.colours.panel))
-                painter.setPen(QColor(theme.colours.muted))
-                centred = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
-                painter.drawText(
-                    self.viewport().rect().adjusted(12, 0, -12, 0), centred, self.placeholder
-                )
+                paint_placeholder(self, self.placeholder, painter)
             else:
                 self.paint_over(painter)
 

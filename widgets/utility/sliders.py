@@ -1,7 +1,5 @@
 """What-if sliders. They follow a live agent until one of them is moved."""
 
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QWheelEvent
 from PySide6.QtWidgets import (
     QCheckBox,
     QGridLayout,
@@ -16,6 +14,7 @@ from ...engine.brain.values import FAR
 from ...model.considerations import Question
 from ..controls import ElidedLabel
 from ..fields.number import NumberField
+from ..fields.slider import Slider
 from ..plain import plain_label, tip
 from .inputs import number_field
 from .probe import Probe
@@ -73,11 +72,9 @@ class Sliders(QScrollArea):
         self.setWidget(sheet)
 
     def _input(self, question: Question, label: str) -> tuple[QSlider, NumberField]:
-        probe, slider = self.probe, _Slider(Qt.Orientation.Horizontal)
-        slider.setAccessibleName(label)
+        probe, slider = self.probe, Slider(label)
         slider.setRange(0, STEPS)
         slider.setPageStep(STEPS // 10)
-        slider.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         slider.sliderPressed.connect(lambda: probe.suppose({}))
         slider.valueChanged.connect(
             lambda step: probe.suppose({question: probe.dials[question].at(step / STEPS)})
@@ -100,11 +97,3 @@ def _caption(text: str) -> QLabel:
     label.setToolTip(tip(text))
     label.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
     return label
-
-
-class _Slider(QSlider):
-    def wheelEvent(self, event: QWheelEvent) -> None:
-        if self.hasFocus():
-            super().wheelEvent(event)
-        else:
-            event.ignore()
