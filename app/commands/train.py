@@ -12,6 +12,7 @@ from ...model.project import Project
 from ...model.tree import ancestry, every
 from ...model.wording import label, where
 from ..output import json_option, print_json, say, warn
+from ..running import Output
 
 
 @click.command()
@@ -23,7 +24,7 @@ from ..output import json_option, print_json, say, warn
     "--rounds", type=click.IntRange(1, 10_000), help="In place of the policy's own number."
 )
 @click.option("--more", is_flag=True, help="Go on from the saved table, and do not start afresh.")
-@click.option("-o", "--output", type=click.Path(path_type=Path), help="Save the project here.")
+@click.option("-o", "--output", type=Output(), help="Save the project here.")
 @json_option
 def command(
     project: str,

@@ -133,8 +133,8 @@ class Live(QObject):
 
         if subject.agent is None and self.solo:
             self.solo.send(name)
-        elif subject.agent is not None and self.playback.simulation:
-            self.playback.simulation.apply(SendEvent(subject.agent, Event(name)))
+        elif subject.agent is not None:
+            self.playback.apply(SendEvent(subject.agent, Event(name)))
             if not self.playback.playing:
                 self.document.message.emit(f"{self.name_of(subject)} gets {name} on the next tick.")
         self.changed.emit()
@@ -146,8 +146,8 @@ class Live(QObject):
             if subject.agent is None and self.solo:
                 subject.view.set_variable(variable_id, source)
                 self.solo.step()
-            elif subject.agent is not None and self.playback.simulation:
-                self.playback.simulation.apply(SetVariable(subject.agent, variable_id, source))
+            elif subject.agent is not None:
+                self.playback.apply(SetVariable(subject.agent, variable_id, source))
         except ExpressionError as error:
             self.document.message.emit(error.message)
         self.changed.emit()

@@ -71,8 +71,14 @@ class MapCanvas(Surface):
         for signal in (document.changed, document.selection_changed, document.problems_changed):
             signal.connect(self.redraw)
         document.scenario_changed.connect(self.redraw)
+        document.replaced.connect(self._abandon_generators)
         self.snapping.changed.connect(self.redraw)
         self.overlays.changed.connect(self.redraw)
+
+    def _abandon_generators(self) -> None:
+        """The next project may have the same ids, as when a file is opened again."""
+        for key in ("patrols", "tactics"):
+            self.worker.abandon(key)
 
     @property
     def level(self) -> Map:

@@ -3,7 +3,7 @@
 import pickle
 import sys
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from PySide6.QtCore import QCoreApplication, QObject, QProcess, Signal
@@ -47,6 +47,12 @@ class JobProcess(QObject):
     def withdraw(self, prefix: str) -> None:
         """Forget the jobs that wait under keys which begin so."""
         self._waiting = {k: job for k, job in self._waiting.items() if not k.startswith(prefix)}
+
+    def abandon(self, key: str) -> None:
+        """Withdraw a job. If it is running already, it ends unheard."""
+        self.withdraw(key)
+        if self._running and self._running[0] == key:
+            self._running = key, replace(self._running[1], done=lambda _: None)
 
     def stop(self) -> None:
         """Give up every job, even the one that is running."""

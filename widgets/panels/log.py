@@ -68,9 +68,9 @@ class LogPanel(Places):
             past = len(shown)
             shown += self._matching(simulation, log.between(simulation.tick + 1, timeline.end))
         following = bar.value() == bar.maximum()
-        if [id(entry) for _, entry in shown] != [id(entry) for _, entry in self._shown]:
-            self._shown = shown
-            self.show_lines([self._worded[id(entry)][1] for _, entry in shown])
+        self._shown, lines = shown, [self._worded[id(entry)][1] for _, entry in shown]
+        if lines != self.lines:
+            self.show_lines(lines)
         current = self.currentIndex().row()
         if timeline and timeline.in_the_past and past:
             if current < 0 or shown[current][0] != timeline.simulation.tick:

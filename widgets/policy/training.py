@@ -61,6 +61,7 @@ class Trainer(QWidget):
         self._process.finished.connect(self._finished)
         self._process.errorOccurred.connect(self._failed)
         self.document.replaced.connect(self.stop)
+        self.document.settled.connect(self._stop_if_deleted)
         theme.changed.connect(self.refresh)
         if application := QCoreApplication.instance():
             application.aboutToQuit.connect(self.stop)
@@ -75,6 +76,10 @@ class Trainer(QWidget):
             self._process.kill()
             self._process.waitForFinished(2000)
             self._say("Training was cancelled.")
+
+    def _stop_if_deleted(self) -> None:
+        if not self.document.find(self._policy.id, Policy):
+            self.stop()
 
     def refresh(self) -> None:
         policy, project, running = self.study.policy, self.document.project, self.running
