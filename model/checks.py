@@ -9,6 +9,7 @@ from .scenarios import Scenario, Survey
 
 SEED_LIMIT = 1_000_000  # in one check, experiment or tuning
 DEFAULT_SECONDS = 30.0  # of a run whose scenario has no time limit
+MATCH_SECONDS = 300.0  # the same, where it has a score limit
 
 Seeds = Annotated[int, Field(ge=1, le=SEED_LIMIT)]
 Seconds = Annotated[float, Field(ge=0, le=1e9), Unit("s")]
@@ -69,7 +70,7 @@ class Check(Survey):
     seconds: Seconds = Field(
         default=0.0,
         title="Run for",
-        description="0 is the scenario's time limit, or 30 s if it has none.",
+        description="0 is the scenario's time limit, or else 30 s, or 300 s with a score limit.",
     )
     seeds: Seeds = Field(default=20, description="How many runs it is tried in.")
     first_seed: int = Field(default=0, ge=-(2**52), le=2**52, description="The seeds start here.")
@@ -90,4 +91,5 @@ class Check(Survey):
 
 
 def run_length(scenario: Scenario, seconds: float = 0.0) -> float:
-    return seconds or scenario.seconds or DEFAULT_SECONDS
+    usual = MATCH_SECONDS if scenario.score_limit else DEFAULT_SECONDS
+    return seconds or scenario.seconds or usual

@@ -52,7 +52,7 @@ class Study(Named):
     seconds: Seconds = Field(
         default=0.0,
         title="Run for",
-        description="0 is the scenario's time limit, or 30 s if it has none.",
+        description="0 is the scenario's time limit, or else 30 s, or 300 s with a score limit.",
     )
     swap_sides: bool = Field(
         default=False,
