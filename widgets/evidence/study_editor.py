@@ -32,6 +32,8 @@ class StudyEditor(Editor):
         self.page.addLayout(top)
         self.page.addWidget(self.tabs, 1)
         self._listen()
+        self._opened: set[str] = set()
+        document.settled.connect(self._stop_the_deleted)
         document.settled.connect(self.show_status)
         theme.changed.connect(self.show_result)
 
@@ -50,9 +52,16 @@ class StudyEditor(Editor):
         self.job.finished.disconnect(self.show_result)
         self.job.changed.disconnect(self.show_status)
         self.job = self.lab.job(node_id)
+        self._opened.add(node_id)
         self._listen()
         self.show_result()
         self.show_status()
+
+    def _stop_the_deleted(self) -> None:
+        """Its Stop button went with it, and all other work would wait for it."""
+        for node_id in self._opened:
+            if not self.document.find(node_id, self.edits):
+                self.lab.job(node_id).stop()
 
     def _listen(self) -> None:
         self.control.follow(self.job)
