@@ -5,7 +5,7 @@ from typing import Protocol
 
 from ...model.checks import Check
 from ...model.tree import get
-from ..arena.combat.match import winner
+from ..arena.combat.match import scores, winner
 from ..clock import SECOND, time_of
 from ..simulation import Simulation
 from ..summary import metrics
@@ -40,13 +40,21 @@ def play(plan: Plan, seeds: Sequence[int], report: Callable[[float], None]) -> H
     while simulation.tick < ticks and not simulation.finished:
         if judges and all(judge.settled for judge in judges):
             break
-        report(simulation.tick / ticks)
+        report(max(simulation.tick / ticks, _share_scored(simulation)))
         simulation.step(min(TICKS_BETWEEN_REPORTS, ticks - simulation.tick))
         _forget_explanations(simulation)
     harvest = Harvest([_run(plan, simulation, world) for world in range(len(seeds))])
     for probe in probes:
         probe.finish(harvest)
     return harvest
+
+
+def _share_scored(simulation: Simulation) -> float:
+    """Matches mostly end long before their time is up."""
+    if not (limit := simulation.scenario.score_limit):
+        return 0.0
+    best = scores(simulation.arena)[1].max(axis=1, initial=0.0)
+    return float((best / limit).clip(0, 1).mean())
 
 
 def _forget_explanations(simulation: Simulation) -> None:
