@@ -63,7 +63,7 @@ scenario_options = together(
         type=click.FloatRange(0, 1e9, min_open=True),
         callback=_a_length,
         metavar="S",
-        help="How long a run lasts. By default the scenario's time limit, or else 30.",
+        help="How long a run lasts. By default its time limit, or else 30; in a match, 300.",
     ),
 )
 worker_options = together(
