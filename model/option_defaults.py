@@ -122,7 +122,7 @@ def _inheriting(before: Project, after: Project, node: Archetype) -> Project:
 
 
 def _activities(option: Option) -> list[Activity]:
-    return list(every(option, Activity))
+    return every(option, Activity)
 
 
 def _outline(option: Option) -> tuple[bool, list[str]]:

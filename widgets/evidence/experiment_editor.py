@@ -9,12 +9,14 @@ from PySide6.QtCore import QSignalBlocker
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QMenu, QWidget
 
+from ...engine.evidence.arms import Arm
 from ...engine.evidence.experimenting import OUTCOMES, Results, run_experiment
 from ...engine.evidence.grid import Grid, level_of
 from ...engine.evidence.html_report import as_html, sweep_lines
 from ...engine.evidence.plans import Moment
 from ...engine.evidence.reports import as_csv, summary_table
 from ...engine.evidence.runner import Runner
+from ...engine.evidence.statistics import oddness
 from ...model import files
 from ...model.errors import ProjectError
 from ...model.experiments import Experiment
@@ -184,20 +186,21 @@ class ExperimentEditor(StudyEditor):
         else:
             self.runs.show_arm(results, arm)
 
-    def watch(self, position: int) -> None:
+    def watch(self, position: int, remark: str = "") -> None:
         if results := self.results:
             arm = results.arms[self.arm.value()]
             side, run = arm.runs[position]
             self.lab.watch(results.scenario, Moment(run.seed), side.project, play=True)
             whose = f"{arm.name}, " * (len(results.arms) > 1)
-            self.document.message.emit(f"{whose}Seed {run.seed}{', sides swapped' * side.swapped}")
+            sides = ", sides swapped" * side.swapped
+            self.document.message.emit(f"{whose}Seed {run.seed}{sides}. {remark}".strip())
 
     def watch_oddest(self) -> None:
         if results := self.results:
             position = int(results.oddness(results.arms[self.arm.value()]).argmax())
             self.tabs.setCurrentIndex(RUNS)
             self.runs.mark(position)
-            self.watch(position)
+            self.watch(position, _why_odd(results, results.arms[self.arm.value()], position))
 
     def _watch_nearest(self, x: float) -> None:
         if results := self.results:
@@ -225,6 +228,16 @@ class ExperimentEditor(StudyEditor):
                 self.document.message.emit(f"Wrote {path}.")
             except ProjectError as error:
                 dialogs.tell(self, "The results were not exported.", str(error))
+
+
+def _why_odd(results: Results, arm: Arm, position: int) -> str:
+    """The figure in which the run stands out most."""
+    figures = [(one, arm.values(one)) for one in results.measures if not one.is_rate]
+    measure, values = max(figures, key=lambda pair: oddness(pair[1][:, None])[position])
+    own, usual = float(values[position]), float(np.nanmedian(values))
+    if np.isnan(own) or own == usual:
+        return ""
+    return f"{measure.name} is {measure.spell(own)}, where {measure.spell(usual)} is usual."
 
 
 def _stacked(rows: list[list[str]]) -> list[list[str]]:

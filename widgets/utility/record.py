@@ -18,6 +18,7 @@ INPUTS_A_THINK = 64
 THINKS_KEPT = 1200  # for each agent
 AGENTS_FOLLOWED = 64  # besides the one that is watched
 ENOUGH = 100  # samples, before anything is said to be stuck or never to win
+ENOUGH_SECONDS = 20.0  # as well: a few agents give that many before the action has begun
 STUCK = 0.98
 
 
@@ -33,9 +34,10 @@ class Record:
         self._inputs: dict[str, deque[float]] = {}  # by consideration
         self._wins: Counter[str] = Counter()
         self._contests = 0
+        self._seconds = 0.0  # into the run
 
     def add(self, think: Think, watched: int | None) -> None:
-        sheet = think.sheet
+        sheet, self._seconds = think.sheet, think.time / SECOND
         for some in sheet.found:
             for number, (raw, _) in some.readings.items():
                 key = some.option.considerations[number].id
@@ -83,7 +85,7 @@ class Record:
     def findings(
         self, utility: Utility, effective: Callable[[Consideration], Consideration]
     ) -> Iterator[Problem]:
-        for option in utility.options:
+        for option in utility.options if self._seconds >= ENOUGH_SECONDS else ():
             expected = not (option.muted or option.fallback)
             if expected and self._contests >= ENOUGH and not self._wins[option.id]:
                 yield Problem("warning", option.id, "It has not won once in this run.")

@@ -22,7 +22,7 @@ def messages(project):
         ({"weapons": []}, "has weapons"),
         ({"abilities": [Ability(speed=2)]}, "need a duration"),
         ({"abilities": [Ability(aimed="at a place")]}, "without a radius"),
-        ({"scene": {"teams": [Team(name="Reds")]}}, "Nobody is in it"),
+        ({"scene": {"teams": [Team(name="Reds")]}}, "Nobody is in Reds"),
         ({"scene": {"teams": [Team(name="Hero"), Team(name="Hero")]}}, "Two teams"),
         ({"scene": {"teams": [Team(name="Hero", spawn_tag="camp")]}}, "No waypoint has"),
         ({"scene": {"score": "kils"}}, "Did you mean 'kills'"),
@@ -32,6 +32,16 @@ def test_each_mistake_is_the_only_problem(fields, words):
     assert messages(fight(doing(does("shoot")))) == []
     (message,) = messages(fight(doing(does("shoot")), **fields))
     assert words in message
+
+
+def test_an_ability_that_only_others_have_is_a_problem():
+    blink, hop = Ability(id="blink", name="Blink"), Ability(id="hop", name="Hop")
+    made = fight(doing(does("use_ability", ability='"Hop"')), abilities=[blink, hop])
+    assert messages(made) == []
+    lacking = [one.but(abilities=("blink",)) for one in made.archetypes]
+    assert messages(made.but(archetypes=lacking)) == [
+        "No archetype with this brain has Hop among its abilities."
+    ]
 
 
 def test_renaming_a_weapon_or_an_ability_follows_into_expressions():

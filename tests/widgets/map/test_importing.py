@@ -2,6 +2,7 @@ import json
 
 import pytest
 from forms import press, words_on_show
+from map_files import tile_layer, tmx, written
 from map_gestures import colour_at, crate
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QImage
@@ -68,6 +69,24 @@ def test_importing_again_keeps_the_choices_and_the_designers_work(
     press(gestures, table.editor.findChildren(ImportDialog)[-1], "Import")
     assert len(table.document.project.maps) == 1 and table.now(own) == own
     assert sorted(table.box(each)[0] for each in table.level.obstacles) == [2, 4, 6]
+
+
+def test_ticking_a_layer_moves_no_row_and_enter_then_imports(table, tmp_path, gestures):
+    dialog = import_map(table.document, write_level(tmp_path / "keep.tmj"), table.editor)
+    gestures.activate(dialog)
+    top = dialog.layers.pos()
+    dialog.layers.setFocus()
+    dialog.layers.item(0).setCheckState(Qt.CheckState.Unchecked)
+    gestures.settle()
+    assert dialog.trouble.isVisible() and dialog.layers.pos() == top
+    gestures.key("Return")
+    assert table.steps == 1
+
+
+def test_a_solid_layer_that_fills_the_map_is_pointed_out(table, tmp_path):
+    full = tmx(tile_layer([1] * 6, size=(3, 2)), size=(3, 2))
+    dialog = import_map(table.document, written(tmp_path, "full.tmx", full), table.editor)
+    assert "covers the whole floor" in words_on_show(dialog)
 
 
 def test_nothing_solid_and_a_wild_scale_are_explained(table, tmp_path, gestures):

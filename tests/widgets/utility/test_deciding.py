@@ -16,6 +16,7 @@ from mindyard.model.edits import insert, remove
 from mindyard.model.maps import Floor, Obstacle
 from mindyard.model.work import Consideration
 from mindyard.widgets.theme import LIGHT, theme
+from mindyard.widgets.utility import record
 from mindyard.widgets.utility.decision_panel import MAP, OVER_TIME, WHAT_IF
 from mindyard.widgets.utility.regions import OUTSIDE
 
@@ -219,11 +220,16 @@ def test_scores_over_time_with_the_winner_as_a_band(opened, playback):
     assert set(history.lines["eat"].yData) == {0.75, 0.2}
 
 
-def test_a_run_shows_stuck_inputs_and_the_range_can_be_fitted(opened, gestures, playback, document):
+def test_a_run_shows_stuck_inputs_and_the_range_can_be_fitted(
+    opened, gestures, playback, document, monkeypatch
+):
     late = option("late", consider("50 + time * 10", 0, 20, id="e"), weight=0.6)
     editor = opened(needs(late, agents=5, period=0))
     for _ in range(30):
         playback.step()
+    editor.probe.report_findings()
+    assert not [p for p in document.problems if "run" in p.message], "it is too early to say"
+    monkeypatch.setattr(record, "ENOUGH_SECONDS", 0.5)
     editor.probe.report_findings()
     found = {(p.node, p.message) for p in document.problems if "run" in p.message}
     lost = "It has not won once in this run."
