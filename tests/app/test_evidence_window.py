@@ -2,7 +2,7 @@
 
 import pytest
 from building import agent, box, brain, does, go, project, state, wall
-from evidence_gestures import PATIENT, arrive, click_cell, pin, rows
+from evidence_gestures import arrive, click_cell, pin, rows
 from forms import choose, named, pick, press
 from studies import dice, duel, watchman
 

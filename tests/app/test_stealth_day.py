@@ -18,7 +18,7 @@ HIDEOUT = (22, 13)  # in the dark, behind the crate
 
 
 def trace_the_floor_plan(designer, answers, folder):
-    """Two rooms, joined by a door and by a gap, with a glass pen in one and a crate in the other."""
+    """Two rooms, joined by a door and a gap. One has a glass pen, and the other a crate."""
     plan = QImage(600, 400, QImage.Format.Format_RGB32)
     plan.fill(QColor("white"))
     plan.save(str(folder / "plan.png"))
