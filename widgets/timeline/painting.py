@@ -5,6 +5,7 @@ import math
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterator
+from functools import cached_property
 from typing import TYPE_CHECKING, TypeVar
 
 import numpy as np
@@ -22,6 +23,7 @@ from ...model.project import Project
 from ...model.tree import index
 from ..map.labels import small_font
 from ..map.lens import DASHED, pen, polygon
+from ..map.objects import colour_of
 from ..theme import faded, theme
 from .plots import Plots
 from .rows import LABELS, RULER, Row, Scale
@@ -70,7 +72,7 @@ class Drawing:
         painter.setClipRect(QRectF(LABELS, RULER, self.right, self.height))
         shown = row.shown_in(self.timeline)
         chronicle = shown.chronicle
-        if lane := chronicle.lanes[row.agent].get(row.lane):
+        for lane in filter(None, map(chronicle.lanes[row.agent].get, (row.lane, row.choices))):
             self._spans(lane, shown.end, room.adjusted(0, 2, 0, -1))
         for tick, _, entry in self._thinned(chronicle.marks[row.agent], 3) if row.heads else ():
             harm = entry.kind in ("damage", "death", "fault")
@@ -120,12 +122,25 @@ class Drawing:
             if doing.nodes:
                 left, right = max(self.scale.x(tick), LABELS), min(self.scale.x(until), self.right)
                 span = QRectF(left, room.top(), max(right - left - 1, 1), room.height())
-                turn = _turns(self.simulation.project).get(doing.nodes[-1], 0)
-                colour = doing.colour or self.colours.nth(turn)
-                self.painter.fillRect(span, faded(colour, 0.42))
+                self.painter.fillRect(span.adjusted(0, 0, 1, 0), QColor(self.colours.panel))
+                self.painter.fillRect(span, faded(self._colour_of(doing), 0.42))
                 if span.width() > 24:
                     words = doing_words(self.simulation, doing)
                     self._write(words, span.adjusted(4, 0, -1, 0), self.colours.text)
+
+    def _colour_of(self, doing: Doing) -> str:
+        if doing not in self._tints:
+            project = self.simulation.project
+            if kind := self.simulation.arena.props.offered_by(doing.target):
+                self._tints[doing] = colour_of(project, kind)
+            else:
+                turn = _turns(project).get(doing.nodes[-1], 0)
+                self._tints[doing] = doing.colour or self.colours.nth(turn)
+        return self._tints[doing]
+
+    @cached_property
+    def _tints(self) -> dict[Doing, str]:
+        return {}
 
     def _plot(self, row: Row, room: QRectF, plots: Plots) -> None:
         painter, scale = self.painter, self.scale
