@@ -10,6 +10,7 @@ from ...model.catalogue import Function, Param
 from ...model.expressions.checker import Scope
 from ...model.expressions.tokens import quote, tokenize
 from ...model.stats import Stat
+from ...model.wording import in_words
 
 _WORDS = ("and", "or", "not", "if", "else", "in")
 
@@ -67,12 +68,14 @@ def suggestions(context: Context, scope: Scope, wanted: Type | None = None) -> l
         offered += [Suggestion(w, w, w, "", Type.YES_NO) for w in ("yes", "no")]
         offered += [*_names(scope), *_lookups(scope)]
         offered += [Suggestion(word, word, word, "") for word in _WORDS if word == typed]
+    wanted = context.param.type if context.param else wanted
     if not typed:
-        wanted = context.param.type if context.param else wanted
         fitting = (wanted, Type.ENTITY if wanted is Type.POINT else wanted)
         return sorted(offered, key=lambda s: (s.type != wanted, s.type not in fitting))
     inside = re.compile(rf"(^|[\s_]){re.escape(typed)}")
     matching = [one for one in offered if inside.search(one.word.casefold())]
+    if wanted is Type.ENTITY:
+        matching.sort(key=lambda s: s.type is not Type.ENTITY)
     return sorted(
         matching, key=lambda s: (s.insert != context.typed, not s.word.casefold().startswith(typed))
     )
@@ -81,7 +84,7 @@ def suggestions(context: Context, scope: Scope, wanted: Type | None = None) -> l
 def _things(context: Context, scope: Scope) -> Iterator[Suggestion]:
     kind = context.param.names if context.param else ""
     for name in sorted(filter(None, scope.things.get(kind, ()))):
-        yield Suggestion(name, quote(name), quote(name), kind)
+        yield Suggestion(name, quote(name), quote(name), in_words(kind).capitalize())
 
 
 def _names(scope: Scope) -> Iterator[Suggestion]:
@@ -105,6 +108,9 @@ def _lookups(scope: Scope) -> Iterator[Suggestion]:
             for name in sorted(filter(None, scope.things.get(kind, ()))):
                 call = f"{function.name}({quote(name)})"
                 yield Suggestion(name, call, call, function.help, function.returns)
+                if function.returns is Type.SET and "nearest" in scope.catalogue.functions:
+                    one = f"nearest({call})"
+                    yield Suggestion(name, one, one, "The nearest of those.", Type.ENTITY)
 
 
 def describe(function: Function) -> str:

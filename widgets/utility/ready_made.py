@@ -13,7 +13,7 @@ from ...model.objects import ObjectType
 from ...model.project import Project
 from ...model.stats import Stat
 from ...model.tree import find
-from ...model.work import Activity, Consideration, Option
+from ...model.work import Activity, Consideration, Option, Sequence
 
 
 class Recipe(NamedTuple):
@@ -135,27 +135,51 @@ def _objects(project: Project) -> Iterator[Recipe]:
             _near(50), _measure("Free soon", "wait_for(target)", 0, 20, 1, 0.1, "s"),
             targets="offers", commitment=5,
         )  # fmt: skip
-    yield from (_fetch(project, kind) for kind in project.object_types if kind.pickup != "no")
+    for kind in (kind for kind in project.object_types if kind.pickup != "no"):
+        yield _fetch(project, kind)
+        if kind.effects and (steps := _making(project, kind)):
+            yield _recipe(
+                f"Make and consume {kind.name}", "Goes through the uses that lead to one.",
+                Sequence(steps=(*steps, _does("consume", item=quote(kind.name))), resume=True),
+                *_wanted(project, kind), commitment=30,
+            )  # fmt: skip
 
 
-def _fetch(project: Project, kind: ObjectType) -> Recipe:
+def _making(project: Project, kind: ObjectType) -> list[Activity]:
+    """The uses that give it, and what that takes, and so on; none if the chain breaks or loops."""
+    givers = {use.gives: use for one in project.object_types for use in one.uses}
+    steps: list[Activity] = []
+    needed = kind.id
+    while needed:
+        if (use := givers.pop(needed, None)) is None:
+            return []
+        steps.insert(0, _does("use", what=f"nearest(offers({quote(use.name)}))"))
+        needed = use.takes
+    return steps
+
+
+def _wanted(project: Project, kind: ObjectType) -> list[Consideration]:
     """It is wanted as far as the first stat that it changes has room for the change."""
-    wanted = [
+    return [
         _of_stat(f"Low {stat.name}", stat, 1, 0, upto=0.7)
         if effect.amount > 0
         else _of_stat(f"High {stat.name}", stat, 0, 1)
         for effect in kind.effects
         if (stat := find(project, effect.stat, Stat))
-    ]
+    ][:1]
+
+
+def _fetch(project: Project, kind: ObjectType) -> Recipe:
+    wanted = _wanted(project, kind)
     return _recipe(
         f"Fetch {kind.name}", "Goes for a near one, the more so the more it is needed.",
-        _does("pick_up", what="target"), _near(40), *wanted[:1],
+        _does("pick_up", what="target"), _near(40), *wanted,
         targets=f"pickups({quote(kind.name)})", weight=2 if wanted else 1,
     )  # fmt: skip
 
 
 def _recipe(
-    name: str, explanation: str, work: Activity, *reasons: Consideration, **fields: Any
+    name: str, explanation: str, work: Activity | Sequence, *reasons: Consideration, **fields: Any
 ) -> Recipe:
     return Recipe(explanation, Option(name=name, work=work, considerations=reasons, **fields))
 
