@@ -23,6 +23,7 @@ from ..widgets.playback import Playback
 from ..widgets.theme import icon
 from .actions import Actions
 from .debugging import Debugging
+from .docks import SharedPlaces
 from .editing import Editing
 from .evidence import Evidence
 from .exchange import Exchange
@@ -57,6 +58,7 @@ def furnish(window: Window, background: bool) -> None:
     window.panels = {dock.windowTitle(): dock for dock in window.docks}
     window.panels |= {"Editor": window.workspace.editor_side, "Arena": window.workspace.arena}
     window.why_dock = _dock(window, "Why?", window.debugging.why)
+    SharedPlaces(window, [*window.docks[:2], window.why_dock])
     window.commands = Actions(window)
     _add_open_menus(window)
     window.toolbar = _make_toolbar(window)

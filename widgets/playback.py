@@ -24,6 +24,8 @@ if TYPE_CHECKING:
 
 FRAME_MS = 16
 SLICE_SECONDS = 0.012  # of each frame may go to simulating; the rest keeps the window alive
+# Fast-forward gives up frames for ticks: it simulates this many times as long as it draws.
+HURRY, LONGEST_SLICE = 6, 0.1
 
 
 class Playback(QObject):
@@ -58,7 +60,7 @@ class Playback(QObject):
         self._opening: Replay | None = None  # what to run in place of the document's project
         self._until: Sentry | None = None  # Run at full speed until it is met.
         self._resets = 0
-        self._owed = self._last_frame = 0.0
+        self._owed = self._last_frame = self._last_slice_end = 0.0
         self._timer = QTimer(self, interval=FRAME_MS, timerType=Qt.TimerType.PreciseTimer)
         self._timer.timeout.connect(self._frame)
         self.advanced.connect(self._follow_run)
@@ -275,7 +277,8 @@ class Playback(QObject):
             self.advanced.emit()
 
     def _run(self) -> None:
-        self._owed, self._last_frame = 0.0, perf_counter()
+        self._owed = 0.0
+        self._last_frame = self._last_slice_end = perf_counter()
         self._timer.start()
 
     def _advance(self, ticks: int) -> None:
@@ -288,7 +291,10 @@ class Playback(QObject):
         simulation, now = self.simulation, perf_counter()
         if simulation is None:
             return
-        self._owed += min(now - self._last_frame, 0.1) * self.speed * simulation.rate
+        seconds = SLICE_SECONDS
+        if self.speed > 1 or self._until:
+            seconds = min(max(seconds, HURRY * (now - self._last_slice_end)), LONGEST_SLICE)
+        self._owed += min(now - self._last_frame, 0.1 + seconds) * self.speed * simulation.rate
         self._last_frame = now
         if self._until:
             self._owed = math.inf
@@ -297,7 +303,7 @@ class Playback(QObject):
         sentry, hit = self._until or self.sentry, None
         comparison = self.timeline and self.timeline.comparison
         with self.travel.guarded():
-            while self._owed >= 1 and perf_counter() - now < SLICE_SECONDS:
+            while self._owed >= 1 and perf_counter() - now < seconds:
                 if sentry:
                     hit = sentry.step(simulation, self.watched if self.watched_only else None)
                 else:
@@ -306,6 +312,7 @@ class Playback(QObject):
                     comparison.keep_up()
                 self._owed = 0 if hit or simulation.finished else self._owed - 1
         self._owed = min(self._owed, 1.0)  # A slow machine runs slowly; it does not fall behind.
+        self._last_slice_end = perf_counter()
         self.advanced.emit()
         if hit or simulation.finished:
             self.pause()

@@ -108,6 +108,13 @@ class Props:
     def type_of(self, row: int) -> ObjectType:
         return self.types[int(self.kinds[row])]
 
+    def offered_by(self, entity: int) -> ObjectType | None:
+        """The type of the object whose offer this is, in the first world."""
+        if FIRST_OBJECT <= entity < FIRST_SPOT and entity % _SPAN:
+            row = self.rows_of(np.zeros(1, np.int64), np.array([entity])).item()
+            return self.type_of(row) if row >= 0 else None
+        return None
+
     def describe(self, entity: int) -> str:
         objects, (number, nth) = self.arena.state.objects, divmod(entity - FIRST_OBJECT, _SPAN)
         for row in self.rows[objects.id[self.rows] == number][:1].tolist():

@@ -10,6 +10,7 @@ from ...model import work
 from ...model.base import Node
 from ...model.charts import Transition
 from ...model.project import Project
+from ...model.wording import label
 from ..arrays import Bools, Ints
 from ..clock import microseconds, next_turn
 from ..table import Field, boxed, grouped, key_of
@@ -75,6 +76,10 @@ class Decider(Worker):
     def explain(self, row: int) -> Any:
         """The numbers behind this agent's latest choice; None before its first."""
         raise NotImplementedError
+
+    def choice_words(self, branch: Branch, row: int, project: Project) -> str:
+        """What this agent has chosen, for the timeline."""
+        return label(project, branch.node)
 
     def fits(self, project: Project) -> bool:
         """Whether what it took from outside its brain is the same in this project."""

@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
-from ...model.wording import label
 from ..arrays import Ints
 from ..brain.decider import Decider
 from ..brain.interpreter import Interpreter
@@ -173,7 +172,8 @@ class Chronicle(Witness):
         for row in rows:
             doing = IDLE
             if branch := decider.branches.get(choices.item(row)):
-                doing = Doing((branch.node.id,), label(project, branch.node), "", targets.item(row))
+                words = decider.choice_words(branch, row, project)
+                doing = Doing((branch.node.id,), words, "", targets.item(row))
             self._note(tick, row, decider.id, doing)
 
     def _states(self, chart: Interpreter, configuration: bytes) -> Doing:

@@ -3,8 +3,9 @@
 from typing import TYPE_CHECKING
 
 from ...model.charts import State
+from ...model.planning.policies import Policy
 from ...model.project import Project
-from ...model.tree import enclosing
+from ...model.tree import enclosing, find
 from ...model.wording import in_words, label, name_of
 from ..brain.values import FIRST_SPOT, NOBODY
 from ..inputs import Edit, Input, SendEvent, SetDoor
@@ -29,6 +30,8 @@ def entry_words(project: Project, entry: Entry) -> str:
             return "A transition that has been deleted"
         return f"{label(project, state)}: {name_of(project, entry.node)}"
     if entry.kind == "choice":
+        if find(project, entry.node, Policy):  # One that walks has no options to name.
+            return "Took a step by its policy"
         return f"Chose {name_of(project, entry.node)}"
     return f"Event {entry.text}" if entry.kind == "event" else entry.text
 
@@ -45,7 +48,10 @@ def input_words(project: Project, change: Input) -> str:
 
 
 def doing_words(simulation: "Simulation", doing: "Doing") -> str:
-    return aimed_words(simulation.arena, doing.text, doing.target if doing.nodes else NOBODY)
+    arena, target = simulation.arena, doing.target if doing.nodes else NOBODY
+    if arena.props.offered_by(target):  # One option takes up every offer, so it says the least.
+        return f"{arena.describe(target)} · {doing.text}"
+    return aimed_words(arena, doing.text, target)
 
 
 def aimed_words(arena: "Arena", choice: str, target: int) -> str:

@@ -91,7 +91,7 @@ class ArenaCanvas(Surface):
         Action(painter, lens, stage, shown).paint([*self.overlays.legend(), *legend])
         if self.document.scenario is None:
             self.paint_notice(painter, "Add a scenario with + in the project tree.")
-        elif not len(stage.figures) and not items_of(stage.level):
+        elif not (len(stage.figures) or stage.scenario.groups or items_of(stage.level)):
             self.paint_notice(
                 painter, "Put agents on the map, then press Play (F5) to watch them here."
             )

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 LABELS = 132  # pixels, for the names at the left
 RULER = 20
 LANE, PLOT = 19, 44
-MOST_SELECTED, MOST_OTHERS = 8, 16  # agents
+MOST_SELECTED, MOST_OTHERS = 8, 64  # agents
 
 
 class Row(NamedTuple):
@@ -24,6 +24,7 @@ class Row(NamedTuple):
     heads: bool = False  # It is the agent's first, and carries its name and its marks.
     strong: bool = False
     old: bool = False  # It shows the future that an edit has replaced.
+    choices: str = ""  # the id of a decider, whose lane is drawn over the states
 
     def shown_in(self, timeline: "Timeline") -> "Timeline":
         return timeline.comparison.old if self.old and timeline.comparison else timeline
@@ -34,7 +35,7 @@ class Row(NamedTuple):
 
 
 def rows_of(playback: Playback, plotted: list[str]) -> list[Row]:
-    """The selected agents with their choices and plots, and then others with their states."""
+    """The selected agents with their choices and plots, and then others in one row each."""
     simulation, timeline = playback.simulation, playback.timeline
     if simulation is None or timeline is None:
         return []
@@ -63,6 +64,8 @@ def rows_of(playback: Playback, plotted: list[str]) -> list[Row]:
                 add(agent, source, plot=source)
             for lane in (lane for lane in lanes if not lane.is_states):
                 add(agent, f"{lane.title} chose", lane.id)
+        elif len(deciders := [lane.id for lane in lanes if not lane.is_states]) == 1:
+            found[-1] = found[-1]._replace(choices=deciders[0])
     return found
 
 

@@ -217,9 +217,9 @@ class TimelineView(QAbstractScrollArea):
         if row is None:
             lines += [input_words(project, one) for t, one in timeline.inputs if first <= t <= last]
         elif tick <= timeline.end:
-            lane = chronicle.lanes[row.agent].get(row.lane)
-            doing = lane.at(tick) if lane else None
-            lines += [doing_words(simulation, doing)] if doing and doing.nodes else []
+            for lane in map(chronicle.lanes[row.agent].get, (row.lane, row.choices)):
+                doing = lane.at(tick) if lane else None
+                lines += [doing_words(simulation, doing)] if doing and doing.nodes else []
             marks = chronicle.marks[row.agent].between(first, last) if row.heads else ()
             lines += [entry_words(project, entry) for _, entry in marks]
         return "\n".join(list(dict.fromkeys(lines))[:8])

@@ -10,7 +10,7 @@ from ....model.project import Project
 from ...arrays import Ints
 from ...planning.plans import Plan
 from ..compiler import Compiler
-from ..decider import NOTHING, Chart, Verdict
+from ..decider import NOTHING, Branch, Chart, Verdict
 from ..evaluation import Expression
 from ..frame import Site
 from ..values import spots
@@ -70,6 +70,12 @@ class Walker(Planner):
         think = Think(now, rows, plan, states, steps, positions, allowed, taken, ways != best)
         targets = spots((grid.cells[grid.leads_to[states, ways]] + 0.5) * grid.size)
         return Verdict(np.where(stopped, NOTHING, self._branch.key), targets, None, think)
+
+    def choice_words(self, branch: Branch, row: int, project: Project) -> str:
+        if not (self.plan and self.plan.grid):
+            return "Step"
+        ways = list(self.plan.grid.ways)
+        return ways[self.mind.memory[self._way][row] % len(ways)].capitalize()
 
     def reasons(self, row: int, about: str = "") -> list[str]:
         found, plan = self.explain(row), self.plan
