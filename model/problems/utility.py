@@ -15,7 +15,7 @@ from ..curve_shapes import is_flat, landmarks
 from ..expressions.checker import check
 from ..expressions.tokens import ExpressionError
 from ..expressions.typed import Constant
-from ..option_defaults import unaimed
+from ..follow_ups import unaimed
 from ..personalities import overridden
 from ..project import Project
 from ..slots import scope_at

@@ -1,12 +1,15 @@
-"""Making deathmatch bots, from File > New to a tuned match, by mouse and keyboard alone."""
+"""Making deathmatch bots, from File > New to a tuned match and a Lua file, by mouse and keyboard alone."""
 
 import itertools
+import json
 import secrets
 
 import numpy as np
 import pytest
 from chart_gestures import Desk
-from forms import click_in_tree, named, pick, press
+from click.testing import CliRunner
+from evidence_gestures import PATIENT, click_cell, rows
+from forms import choose, click_in_tree, named, pick, press, words_on_show
 from map_files import tile_layer, tmx, written
 from map_gestures import Table
 from PySide6.QtCore import QPointF
@@ -14,6 +17,8 @@ from PySide6.QtWidgets import QApplication, QDialog
 from utility_gestures import click_row, drag_handle
 
 from mindyard import Simulation
+from mindyard.app.cli import cli
+from mindyard.app.lua_export import BrainExport
 from mindyard.engine.arena.combat import columns
 from mindyard.engine.arena.combat.match import scores
 from mindyard.engine.brain.values import stat_field
@@ -23,8 +28,6 @@ from mindyard.model.tree import every
 from mindyard.model.work import Option
 from mindyard.widgets.map.import_dialog import ImportDialog
 from mindyard.widgets.utility.decision_panel import MAP
-
-PATIENCE = 240_000  # milliseconds; the first run compiles
 
 
 class Designer:
@@ -79,18 +82,14 @@ class Designer:
         click_in_tree(self.window, self.gestures, node_id)
         self.gestures.settle()
 
-    def option(self, name, activity, *measures, **fields):
-        """Each measure is an input, and its values where the score is 0 and where it is 1."""
-        self.editor.setFocus()
-        self.gestures.key("O")
-        self.gestures.type(name)
-        self.gestures.key("Return")
-        self.set(work=[activity], **fields)
-        for text, low, high in measures:
-            self.editor.setFocus()
-            self.gestures.key("C")
-            self.type_in(self.editor.curve.input, text)
-            self.set(high=high, low=low)
+    def from_menu(self, menu, *texts):
+        for text in texts:
+            menu.aboutToShow.emit()
+            choose(menu, text)
+
+    def ready_made(self, name, **fields):
+        self.from_menu(self.editor.arranging.ready_made, name)
+        self.set(**fields)
 
     def id_of(self, option):
         return next(one.id for one in every(self.document.project, Option) if one.name == option)
@@ -109,7 +108,7 @@ def import_level(me, answers, qtbot, tmp_path):
     dialog = [one for one in table.editor.findChildren(QDialog) if one.isVisible()][-1]
     dialog.tours.step(-1)
     press(me.gestures, dialog, "Generate")
-    qtbot.waitUntil(lambda: len(table.level.waypoints) == 12, timeout=PATIENCE)
+    qtbot.waitUntil(lambda: len(table.level.waypoints) == 12, timeout=PATIENT)
     me.gestures.activate(me.window)
     table.look(15, 10, zoom=12)
     for tag, x in (("west", 2), ("east", 28)):
@@ -131,8 +130,7 @@ def set_up_the_match(me):
     me.open(me.document.project.archetypes[0].id)
     me.set(name="Bot", sight_range=18, sight_angle=160, memory=4)
     me.set(weapons=["Rifle"], abilities=["Grenade"])
-    rows = named(me.window.inspector, "abilities").parentWidget()
-    me.gestures.click(rows.button, rows.button.rect().center())
+    press(me.gestures, named(me.window.inspector, "abilities").parentWidget(), "Add another")
     me.set(abilities1=["Shield"])
     me.open(me.document.scenario.id)
     me.set(respawn=2, score_limit=10)
@@ -156,45 +154,43 @@ def build_brain(me):
     legs, aim = (desk.state(lane).work.id for lane in ("Legs", "Aim"))
 
     me.open(legs)
-    near, healthy, hurt = ("distance(target)", 40, 0), ("health", -100, 100), ("health", 80, 30)
-    dodge = {"around": "target", "distance": "keep_away", "commitment": 2}
-    me.option("Attack", "Strafe", near, healthy, targets="known_enemies", **dodge)
-    point = {"where": "target", "commitment": 1}
-    wary = {"condition": "any(known_enemies)", "weight": 2}
-    me.option("Cover", "Take cover", near, hurt, targets="cover", **wary, **point)
-    support = ("allies_near", 0, 2)
-    me.option("Flank", "Take cover", support, targets="flank", stay=0, cooldown=5, **point)
-    heal = {"what": "target", "condition": "health < 35", "rank": 1}
-    me.option("Heal", "Pick up", near, targets='pickups("Medkit")', **heal)
-    rearm = {"what": "target", "condition": "ammo < 5", "weight": 2}
-    me.option("Rearm", "Pick up", near, targets='pickups("Shells")', **rearm)
-    unseen = ('influence("Unseen", target)', -1, 30)
-    roam = {"to": "target", "within": 2, "fallback": True, "commitment": 3}
-    me.option("Roam", "Move to", unseen, targets='waypoints("patrol")', **roam)
+    me.editor.setFocus()
+    me.gestures.key("O")
+    me.gestures.type("Flank")
+    me.gestures.key("Return")
+    me.set(work=["Take cover"], targets="flank", stay=0, commitment=1, cooldown=5)
+    assert named(me.window.inspector, "where").value() == "target"
+    me.editor.setFocus()
+    me.gestures.key("C")
+    me.type_in(me.editor.curve.input, "allies_near")
+    assert me.editor.curve.high.value() == 3
+    me.ready_made("Strafe", distance="keep_away", commitment=2)
+    me.ready_made("Fetch Medkit", condition="health < 35", rank=1)
+    me.from_menu(me.editor.arranging.ready_made, "Take cover", "Fetch Shells", "Explore")
 
     me.open(aim)
-    me.option("Fire", "Shoot", near, ("threat(target)", -60, 30), targets="enemies", who="target")
-    me.option("Load", "Reload", ("loaded", 1, 0), weight=0.2)
-    bomb = {"ability": '"Grenade"', "on": "target", "commitment": 1}
-    ready = {"targets": "enemies", "condition": 'ability_ready("Grenade")'}
-    me.option("Bomb", "Use ability", ("distance(target)", 10, 7), **ready, **bomb)
-    guard = {"ability": '"Shield"', "condition": 'ability_ready("Shield")'}
-    me.option("Guard", "Use ability", ("threat", 10, 30), **guard)
+    me.from_menu(me.editor.arranging.ready_made, "Shoot", "Reload", "Use Grenade", "Use Shield")
     return legs
 
 
 def derive_and_place(me):
     keep_away = f"{me.document.project.brains[0].parameters[0].id}.value"
     for name, team, gap, body in (
-        ("Sniper", "Blue", 13, {"aim_error": 0.5}),
+        ("Sniper", "Blue", 13, {"reaction": 4}),
         ("Rusher", "Red", 4, {"speed": 4.5}),
     ):
         me.new("archetypes", name, parent=["Bot"], team=team, **body, **{keep_away: gap})
-    # What Rusher overrides is written out, with a way back; the rest is greyed and inherited.
-    own, inherited = (named(me.window.inspector, name) for name in ("speed", "sight_range"))
-    assert (own.text(), inherited.text(), inherited.placeholderText()) == ("4.5", "", "18")
-    assert own.parentWidget().revert.isVisible()
-    assert not inherited.parentWidget().revert.isVisible()
+    differences = named(me.window.inspector, "differences")
+    press(me.gestures, differences, "Open or close it")
+    assert words_on_show(differences).splitlines()[2:] == [
+        *("Team", "Bot → Red"),
+        *("Top speed", "3 → 4.5 m/s"),
+        *("keep_away", "8 → 4"),
+    ]
+    press(me.gestures, differences, "inherit speed")
+    assert named(me.window.inspector, "speed").placeholderText() == "3"
+    assert me.document.project.archetypes[-1].speed is None
+    me.gestures.key("Ctrl+Z")
     assert named(me.window.inspector, "weapons").currentText() == "Rifle (inherited)"
 
     me.open(me.document.scenario.map)
@@ -202,7 +198,11 @@ def derive_and_place(me):
     table.look(15, 10, zoom=12)
     for kind, x in (("Sniper", 3), ("Rusher", 27)):
         table.tool("A")
-        pick(me.gestures, table.canvas.tool.archetype, kind)
+        box = table.canvas.tool.archetype
+        box.showPopup()
+        me.gestures.type(kind[:3], on=box.view())  # Not to be taken for the keys of tools.
+        me.gestures.key("Return", on=box.view())
+        me.gestures.activate(me.window)
         table.click((x, 4), (x, 10), (x, 16))
     for kind, x in (("Medkit", 11), ("Shells", 18)):
         table.tool("O")
@@ -226,13 +226,13 @@ def watch_a_match(project, seed):
         fired = a[columns.FIRED].copy()
 
         target = memory[legs.target]
-        stale_for = (stale_for + 1) * ((doing == "Attack") & a.dead[target.clip(0, 5)])
+        stale_for = (stale_for + 1) * ((doing == "Strafe") & a.dead[target.clip(0, 5)])
         assert stale_for.max() <= 1, "a dead target is dropped"
         health = memory[stat_field(project.stats[0].id)]
         medkit = any(arena.props.type_of(row).name == "Medkit" for row in arena.props.present())
-        hurt_for = (hurt_for + 1) * ((health < 35) & (doing == "Attack") & a.alive & medkit)
+        hurt_for = (hurt_for + 1) * ((health < 35) & (doing == "Strafe") & a.alive & medkit)
         assert hurt_for.max() < 40, "low health overrides a commitment of 2 s"
-        held = a.position[(doing == "Cover") & a.planted]
+        held = a.position[(doing == "Take cover") & a.planted]
         assert len(np.unique(held.round(), axis=0)) == len(held), "nobody shares cover"
     chosen = [e for e in simulation.journal.entries if e.kind == "choice"]
     changes = sum(len(e.rows) for e in chosen if options[e.node] in names.values())
@@ -246,29 +246,109 @@ def tune_while_it_runs(me, legs, qtbot):
     playback = me.window.playback
     me.open(legs)
     editor = me.editor
-    roam = me.document.find(me.id_of("Roam"), Option)
-    editor.reveal(roam.considerations[0].id)  # Scrolls to it.
-    click_row(editor, roam.considerations[0].id)
+    explore = me.document.find(me.id_of("Explore"), Option)
+    editor.reveal(explore.considerations[0].id)  # Scrolls to it.
+    click_row(editor, explore.considerations[0].id)
     press(me.gestures, me.window.toolbar, "Play")
-    qtbot.waitUntil(lambda: playback.simulation.tick > 9, timeout=PATIENCE)
+    qtbot.waitUntil(lambda: playback.simulation.tick > 9, timeout=PATIENT)
     editor.decision.tabs.setCurrentIndex(MAP)
-    qtbot.waitUntil(lambda: len(editor.curve.plot.dots) > 0 and editor.outline.scores[roam.id] > 0)
+    qtbot.waitUntil(
+        lambda: len(editor.curve.plot.dots) > 0 and editor.outline.scores[explore.id] > 0
+    )
     drag_handle(me.gestures, editor, "Start", 0, 1, release=False)
     tick = playback.simulation.tick
-    qtbot.waitUntil(lambda: playback.simulation.tick > tick + 9, timeout=PATIENCE)
+    qtbot.waitUntil(lambda: playback.simulation.tick > tick + 9, timeout=PATIENT)
     assert np.asarray(editor.curve.plot.dots)[:, 1] == pytest.approx(1, abs=0.03)
-    qtbot.waitUntil(lambda: editor.outline.scores[roam.id] > 0.95)
+    qtbot.waitUntil(lambda: editor.outline.scores[explore.id] > 0.7)
     qtbot.waitUntil(lambda: (editor.decision.map.regions.winners >= 0).any())
     assert playback.simulation.project is me.document.project
     me.gestures.key("Escape")
     press(me.gestures, me.window.toolbar, "Pause")
 
 
-def test_deathmatch_bots_are_built_played_and_tuned(
-    window, gestures, answers, qtbot, tmp_path, monkeypatch
+def run_seeds(me, finish, answers, tmp_path):
+    """Few seeds and short matches, to be quick: the statistics have tests of their own."""
+    me.open(me.document.scenario.id)
+    me.set(score_limit=2)
+    me.new("experiments", "Balance", swap_sides=True, seeds=10)
+    editor, playback = me.editor, me.window.playback
+    press(me.gestures, editor, "Run")
+    finish()
+    figure, mean, interval = (rows(editor.summary)[0].text(n) for n in range(3))
+    low, high = (float(end.strip("% ")) for end in interval.split("to"))
+    assert (figure, editor.results.runs) == ("Blue win", 20)
+    assert low <= float(mean.strip("%")) < min(high, 40)
+    (arm,) = editor.results.arms
+    assert {run.ended_by for _, run in arm.runs} == {"Score limit"}
+    editor.tabs.setCurrentWidget(editor.heat)
+    deaths = sum(run.metrics["Blue score"] + run.metrics["Red score"] for _, run in arm.runs)
+    assert editor.heat.caption == f"{deaths:g} deaths"
+
+    press(me.gestures, editor, "Oddest run")
+    _, oddest = arm.runs[editor.results.oddness(arm).argmax()]
+    assert playback.playing and "is usual" in me.window.statusBar().currentMessage()
+    playback.step(round(oddest.seconds * 30))
+    assert playback.simulation.digest() == oddest.digest
+    answers.append(tmp_path / "report.html")
+    choose(editor.exports.menu(), "A report with plots (HTML)…")
+    assert "Blue win" in (tmp_path / "report.html").read_text("utf-8")
+
+
+def even_the_match(me, finish):
+    me.new("tunings", "Even", seconds=7, rounds=1, seeds=8, fresh_seeds=40)
+    editor, sniper = me.editor, me.document.project.archetypes[1]
+    tree, path = editor.knobs.tree, f"{sniper.id}.reaction"
+    me.gestures.fill(tree.search, "sniper reaction")
+    click_cell(me.gestures, tree.listing, tree.items[path], 0, on_tick=True)
+    (knob,) = me.document.project.tunings[0].knobs
+    me.gestures.fill(editor.knobs.fields[knob.id, "low"], "0")
+    press(me.gestures, editor, "Tune")
+    finish()
+    before, after = (abs(estimate.mean - 0.5) for estimate in editor.tuned.estimates)
+    assert after < min(before, 0.15)
+    assert me.document.project.archetypes[1] == sniper
+    press(me.gestures, editor, "Apply")
+    assert me.document.project.archetypes[1].reaction == editor.tuned.values[path] < 4
+    assert not editor.apply_button.isEnabled()
+    me.document.undo_stack.undo()
+    assert me.document.project.archetypes[1] == sniper
+    me.document.undo_stack.redo()
+
+
+def ship(me, qtbot, answers, tmp_path):
+    me.window.commands["new check"].trigger()
+    me.set(
+        name="First blood",
+        kind=["Eventually"],
+        condition="team_score + rival_score > 0",
+        within=20,
+        seeds=3,
+    )
+    me.open(me.document.scenario.id)
+    me.set(seconds=6)
+    answers.append(tmp_path / "brains.lua")
+    next(one for one in me.window.actions() if one.objectName() == "brains as lua").trigger()
+    dialog = me.window.findChild(BrainExport)
+    qtbot.waitUntil(lambda: dialog.button.text() == "Close", timeout=PATIENT)
+    assert "it behaves as the brains do" in dialog.headline.text(), dialog.details.toPlainText()
+    assert (tmp_path / "brains.lua").exists()
+    press(me.gestures, dialog, "Close")
+    me.gestures.activate(me.window)
+
+    me.set(seconds=0)
+    answers.append(saved := tmp_path / "bots.mindyard.json")
+    me.gestures.key("Ctrl+S")
+    result = CliRunner().invoke(cli, ["test", str(saved), "--json", "--workers", "1"])
+    (check,) = json.loads(result.stdout)["checks"]
+    assert (result.exit_code, check["name"], check["passed"]) == (0, "First blood", True)
+
+
+def test_deathmatch_bots_are_built_played_tuned_and_shipped(
+    window, gestures, answers, finish, qtbot, tmp_path, monkeypatch
 ):
     ids = itertools.count()  # Draws are keyed by ids, so this makes it the same match every time.
     monkeypatch.setattr(secrets, "token_hex", lambda size: f"{next(ids):0{2 * size}x}")
+    monkeypatch.setenv("MINDYARD_CACHE", str(tmp_path / "cache"))
     me = Designer(window, gestures)
     import_level(me, answers, qtbot, tmp_path)
     set_up_the_match(me)
@@ -276,6 +356,11 @@ def test_deathmatch_bots_are_built_played_and_tuned(
     derive_and_place(me)
     project = window.document.project
     assert [problem.message for problem in problems(project, CATALOGUE)] == []
-    done = watch_a_match(project, seed=0)
-    assert done >= {"Attack", "Cover", "Flank", "Heal", "Roam", "Fire", "Load", "Bomb", "Guard"}
+    assert watch_a_match(project, seed=0) >= {
+        *("Strafe", "Take cover", "Flank", "Fetch Medkit", "Explore"),
+        *("Shoot", "Reload", "Use Grenade", "Use Shield"),
+    }
     tune_while_it_runs(me, legs, qtbot)
+    run_seeds(me, finish, answers, tmp_path)
+    even_the_match(me, finish)
+    ship(me, qtbot, answers, tmp_path)

@@ -20,7 +20,7 @@ from ...model.catalogue import Param
 from ...model.edits import replace
 from ...model.expressions.checker import Scope, check
 from ...model.expressions.tokens import ExpressionError, tokenize
-from ...model.option_defaults import followed_up
+from ...model.follow_ups import followed_up
 from ...model.slots import Slot, scope_at, slots
 from ..document import Document
 from ..plain import set_role, tip

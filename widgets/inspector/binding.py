@@ -8,7 +8,7 @@ from pydantic.fields import FieldInfo
 
 from ...model.base import Data, Mark, Node, Unit, mark
 from ...model.edits import rewrite
-from ...model.option_defaults import followed_up
+from ...model.follow_ups import followed_up
 from ..document import AnyNode, Document
 from ..fields.number import NumberField
 

@@ -8,6 +8,7 @@ from ...model.base import Data, Node
 from ...model.brains import Parameter, Variable
 from ...model.charts import State, Transition, done_event
 from ...model.combat import Team
+from ...model.experiments import Tuning
 from ...model.maps import Stop
 from ...model.planning.encounters import Lookahead, Move
 from ...model.project import Project
@@ -56,6 +57,13 @@ def inherited(project: Project, node: Node, field: str) -> Any:
     if isinstance(node, Agent | SpawnGroup) and field == "team":
         return body_of(project.archetypes, node.archetype).team
     return None
+
+
+def meaning_of_empty(node: Node, field: str) -> str:
+    """What a word field means while nothing is typed in it."""
+    if isinstance(node, Tuning) and field == "team":
+        return "The first"
+    return "Where it began" if isinstance(node, Team) and field == "spawn_tag" else ""
 
 
 def gist(project: Project, node: Node) -> str:

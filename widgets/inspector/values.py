@@ -5,7 +5,7 @@ from typing import Any, Literal, get_args, get_origin
 
 from ...model import edits
 from ...model.base import COORDINATE_LIMIT, Look, Node, Scalar, Unit
-from ...model.option_defaults import followed_up
+from ...model.follow_ups import followed_up
 from ...model.slots import Slot, scope_at, slots
 from ..fields.choice import Choice, ChoiceField, ColourField, TickField
 from ..fields.expression import ExpressionField
@@ -14,7 +14,7 @@ from ..fields.text import GrowingField, TextField
 from ..fields.words import WordField
 from ..plain import plain_label
 from .binding import Binding, number_field
-from .hints import WORD_FIELDS, inherited, known_words
+from .hints import WORD_FIELDS, inherited, known_words, meaning_of_empty
 from .rows import Labelled
 
 MIXED = "Several values"
@@ -63,7 +63,8 @@ class ValueRow(Labelled):
         if isinstance(self.field, ColourField):
             return "Inherited" if value else ""
         if value is None:
-            return "Not set" if getattr(self.field, "optional", False) else ""
+            optional = getattr(self.field, "optional", False)
+            return "Not set" if optional else meaning_of_empty(self.binding.node, field)
         return format_number(value) if isinstance(value, float) else str(value)
 
     def _inherit(self) -> None:

@@ -8,7 +8,7 @@ from ...model import edits
 from ...model.base import Node
 from ...model.catalogue import Catalogue
 from ...model.choices import choices
-from ...model.option_defaults import followed_up
+from ...model.follow_ups import followed_up
 from ...model.project import Project
 from ...model.tree import get, node_classes
 from ...model.work import Activity, Decider, Enter, Lookahead, Policy, Rules, Sequence, Utility

@@ -11,7 +11,7 @@ from ...model.archetypes import Archetype
 from ...model.base import Node, Type
 from ...model.considerations import unshared
 from ...model.copying import fresh_copies
-from ...model.option_defaults import usual_range
+from ...model.follow_ups import usual_range
 from ...model.personalities import overrides_on, untuned
 from ...model.project import Project
 from ...model.tree import enclosing, every, index, unused_name
