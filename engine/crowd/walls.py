@@ -42,8 +42,10 @@ def _limit(
         if away < _TOUCHING:  # On a corner, the way round it is open.
             return x, y, math.inf
         leg_x, leg_y = -side * end_y / away, side * end_x / away
-        if leg_x * want_x + leg_y * want_y < x * want_x + y * want_y - most:
-            x, y, most = leg_x, leg_y, 0.0
+        # A path may graze corners on both sides, and exact limits could close the way between.
+        grazing = (abs(want_x) + abs(want_y)) * _TOUCHING / away
+        if leg_x * want_x + leg_y * want_y - grazing < x * want_x + y * want_y - most:
+            x, y, most = leg_x, leg_y, grazing
     return x, y, most
 
 
