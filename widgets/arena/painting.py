@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import replace
+from typing import TYPE_CHECKING, cast
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
@@ -19,6 +20,9 @@ from ..theme import faded, theme
 from .layers import LAYERS
 from .scores import Caption, paint_bars, paint_score_card, paint_targets
 from .stage import Score, Stage
+
+if TYPE_CHECKING:
+    from .live import LiveStage
 
 # For each overlay: its name, and whether it is on at first.
 OVERLAYS = {
@@ -120,6 +124,12 @@ class Action:
                 entries += layer.paint(self)
                 self.painter.restore()
         return entries
+
+    @property
+    def live(self) -> "LiveStage":
+        """The stage, for what is painted only in a run. Importing its class would load numba."""
+        assert self.stage.running
+        return cast("LiveStage", self.stage)
 
     def at(self, row: int) -> QPointF:
         return self.lens.pixel(self.stage.figures.positions[row])
