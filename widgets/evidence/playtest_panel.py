@@ -9,7 +9,7 @@ from PySide6.QtGui import QIcon, QPainter
 from PySide6.QtWidgets import QTreeWidgetItem, QWidget
 
 from ...engine.evidence.grid import Grid
-from ...engine.evidence.playtesting import SEEDS, WEIGHTS, Playtest, run_playtest
+from ...engine.evidence.playtesting import SECONDS, SEEDS, WEIGHTS, Playtest, run_playtest
 from ...model.checks import SEED_LIMIT
 from ...model.wording import counted, name_of
 from ..controls import column, line
@@ -49,6 +49,9 @@ class PlaytestPanel(QWidget):
         self.seeds.set_value(SEEDS)
         self.seeds.setAccessibleName("Seeds")
         self.seeds.setToolTip(tip("How many runs. More find rarer faults."))
+        self.seconds = NumberField("s", 0, above_low=True, optional=True)
+        self.seconds.setAccessibleName("Length")
+        self.seconds.setToolTip(tip("How long each run is. Needs may take days to run out."))
         explanation = "Paint coverage on the charts, and blind spots in the arena."
         self.painted = tick_box("Paint", explanation, True)
         self._status = plain_label(role="muted", wrap=True)
@@ -56,7 +59,8 @@ class PlaytestPanel(QWidget):
         side.setFixedWidth(SIDE_WIDTH)
         stack = column(side, margin=6)
         stack.addWidget(self.control)
-        stack.addLayout(line(self.seeds, self.painted))
+        stack.addLayout(line(self.seeds, self.seconds))
+        stack.addWidget(self.painted)
         stack.addWidget(self._status)
         stack.addStretch()
         line(side, self.listing, owner=self, spacing=0)
@@ -66,7 +70,9 @@ class PlaytestPanel(QWidget):
         self.job.finished.connect(self._show_findings)
         self.job.changed.connect(self._show_status)
         self.document.settled.connect(self._show_status)
+        self.document.scenario_changed.connect(self._show_status)
         theme.changed.connect(self._show_findings)
+        self._show_status()
 
     @property
     def playtest(self) -> Playtest | None:
@@ -76,7 +82,8 @@ class PlaytestPanel(QWidget):
     def run(self) -> None:
         project, scenario = self.document.project, self.document.scenario
         wanted = scenario.id if scenario else None
-        self.job.start(partial(run_playtest, project, wanted, seeds=self.seeds.value()))
+        seeds, seconds = self.seeds.value(), self.seconds.value() or 0.0
+        self.job.start(partial(run_playtest, project, wanted, seeds=seeds, seconds=seconds))
 
     def _show_findings(self) -> None:
         findings = self.playtest.findings if self.playtest else []
@@ -91,7 +98,8 @@ class PlaytestPanel(QWidget):
         self._paint()
 
     def _show_status(self) -> None:
-        told = self.job.error
+        told, chosen = self.job.error, self.document.scenario
+        self.seconds.setPlaceholderText(f"{(chosen.seconds if chosen else 0) or SECONDS:g}")
         if self.playtest and not told:
             scenario = name_of(self.playtest.project, self.playtest.scenario)
             told = f"{scenario}, {counted(self.playtest.seeds, 'run')}."
