@@ -191,7 +191,9 @@ def _choose_all(
         reach = me.speed * me.wall_foresight
         choice.clear = is_in_the_open(mesh, doors, desk.seats, x, y, reach, choice)
         if not choice.clear:
-            walls, choice.clear = wall_limits(mesh, doors, desk.seats, x, y, me, desk.limits)
+            near = 3 * me.radius + 2 * me.speed * dt
+            alone = count == 0 or me.radius == 0 or desk.squares[0] > near * near
+            walls, choice.clear = wall_limits(mesh, doors, desk.seats, x, y, me, alone, desk.limits)
         alone_x, alone_y = solve(desk.limits, walls, walls, me.speed, me.want_x, me.want_y)
         choice.vx, choice.vy = _avoid(grid, bodies, slot, count, walls, dt, desk)
         choice.deflected = choice.vx != alone_x or choice.vy != alone_y

@@ -31,9 +31,10 @@ def _is_within(ax: float, ay: float, bx: float, by: float, reach: float) -> bool
 
 @inline
 def _limit(
-    ax: float, ay: float, bx: float, by: float, seconds: float, want_x: float, want_y: float
+    ax: float, ay: float, bx: float, by: float, me: Any, slack: float
 ) -> tuple[float, float, float]:
     """Stopping short of a wall avoids it, as does passing either end: whichever suits best."""
+    want_x, want_y, seconds = me.want_x, me.want_y, me.wall_foresight
     length = math.sqrt((bx - ax) * (bx - ax) + (by - ay) * (by - ay))
     x, y = (by - ay) / length, (ax - bx) / length
     most = max(ax * x + ay * y, 0.0) / seconds
@@ -42,8 +43,7 @@ def _limit(
         if away < _TOUCHING:  # On a corner, the way round it is open.
             return x, y, math.inf
         leg_x, leg_y = -side * end_y / away, side * end_x / away
-        # A path may graze corners on both sides, and exact limits could close the way between.
-        grazing = (abs(want_x) + abs(want_y)) * _TOUCHING / away
+        grazing = (abs(want_x) + abs(want_y)) * slack / away
         if leg_x * want_x + leg_y * want_y - grazing < x * want_x + y * want_y - most:
             x, y, most = leg_x, leg_y, grazing
     return x, y, most
@@ -93,10 +93,14 @@ def is_in_the_open(
 
 @inline
 def wall_limits(
-    mesh: Mesh, shut: Bools, seats: Ints, x: float, y: float, me: Any, limits: Floats
+    mesh: Mesh, shut: Bools, seats: Ints, x: float, y: float, me: Any, alone: bool, limits: Floats
 ) -> tuple[int, bool]:
     """Write a limit for each wall that is within the body's foresight. Gives their number, and
-    whether it is certain that there is none."""
+    whether it is certain that there is none.
+
+    A path may graze corners on both sides, and exact limits could close the way between. So one
+    that is `alone` may clip a corner and slide off it; another might slide into a neighbour.
+    """
     corners, count, index, seconds = mesh.corners, 0, 0, me.wall_foresight
     triangles = find_seats(mesh, shut, x, y, seats)
     clear = triangles > 0
@@ -112,7 +116,7 @@ def wall_limits(
                 continue
             clear = False
             if count < MOST_WALLS and ax * by - ay * bx >= 0:
-                nx, ny, most = _limit(ax, ay, bx, by, seconds, me.want_x, me.want_y)
+                nx, ny, most = _limit(ax, ay, bx, by, me, _TOUCHING * alone)
                 count = put(limits, count, nx, ny, most)
         index += 1
     return count, clear and index == triangles
