@@ -35,7 +35,7 @@ class StudyEditor(Editor):
         self._opened: set[str] = set()
         document.settled.connect(self._stop_the_deleted)
         document.settled.connect(self.show_status)
-        theme.changed.connect(self.show_result)
+        theme.changed.connect(self._recolour)
 
     def run(self) -> None:
         raise NotImplementedError
@@ -62,6 +62,12 @@ class StudyEditor(Editor):
         for node_id in self._opened:
             if not self.document.find(node_id, self.edits):
                 self.lab.job(node_id).stop()
+
+    def _recolour(self) -> None:
+        tab = self.tabs.currentIndex()
+        self.show_result()
+        self.show_status()
+        self.tabs.setCurrentIndex(tab)
 
     def _listen(self) -> None:
         self.control.follow(self.job)
