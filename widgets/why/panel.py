@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from PySide6.QtCore import QTimer, QUrl
-from PySide6.QtGui import QShowEvent
+from PySide6.QtGui import QPaintEvent, QShowEvent
 from PySide6.QtWidgets import QFrame, QTextBrowser, QWidget
 
 from ...engine.history.breakpoints import CHOICES
@@ -31,6 +31,7 @@ class WhyPanel(QWidget):
         self.playback, self.document = playback, playback.document
         self.expected = ""  # a node's id
         self.page = Page(1)
+        self._behind = False  # It has left out a refresh while it could not be seen.
         self.heading = ElidedLabel("", "heading")
         self.choice = ChoiceField([_NOTHING])
         self.choice.setToolTip("The state, option or rule that you expected at this moment")
@@ -67,13 +68,19 @@ class WhyPanel(QWidget):
     def showEvent(self, event: QShowEvent) -> None:
         self._soon.start()
 
+    def paintEvent(self, event: QPaintEvent) -> None:
+        """Behind another tab it counts as visible, so coming to the front is no show event."""
+        if self._behind:
+            self._soon.start()
+
     def _moved(self) -> None:
         if not self.playback.playing:
             self._soon.start()
 
     def refresh(self) -> None:
         self._soon.stop()
-        if self.visibleRegion().isEmpty():  # Behind another tab, it still counts as visible.
+        self._behind = self.visibleRegion().isEmpty()
+        if self._behind:
             return
         self.page, scrolled = self._answer(), self.text.verticalScrollBar().value()
         self.text.setHtml(self.page.html)
