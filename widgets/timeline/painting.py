@@ -92,7 +92,8 @@ class Drawing:
             x, (minutes, rest) = scale.x(count * step * rate), divmod(count * step, 60)
             painter.fillRect(QRectF(round(x), 4, 1, RULER - 4), QColor(colours.border))
             text = f"{minutes:.0f}:{rest:04.1f}" if step < 1 else f"{minutes:.0f}:{rest:02.0f}"
-            self._write(text, QRectF(x + 4, 0, 60, RULER - 3), colours.muted)
+            if x + 4 + painter.fontMetrics().horizontalAdvance(text) <= self.right:
+                self._write(text, QRectF(x + 4, 0, 60, RULER - 3), colours.muted)
         self._inputs()
         if comparison := self.timeline.comparison:
             self._upright(comparison.since, pen(QColor(colours.muted), 1, DASHED))

@@ -3,6 +3,7 @@
 from PySide6.QtCore import QEvent, QPointF, Qt, QTimer
 from PySide6.QtGui import (
     QColor,
+    QContextMenuEvent,
     QHelpEvent,
     QKeyEvent,
     QMouseEvent,
@@ -18,6 +19,7 @@ from ...engine.history.wording import clock, doing_words, entry_words, input_wor
 from ..plain import tip
 from ..playback import Playback
 from ..theme import theme
+from .menu import ask_for_time, context_menu
 from .painting import Drawing
 from .plots import Plots
 from .rows import LABELS, LANE, RULER, Row, Scale, rows_of
@@ -38,7 +40,7 @@ class TimelineView(QAbstractScrollArea):
         self._fitting = True
         self._grabbed: float | None = None  # the tick under a pointer that pans
         self._scrubbing = False
-        self._shown_tick = 0
+        self._shown_tick = self._scrubbed_from = 0
         self._soon = QTimer(self, singleShot=True, interval=REFRESH_MS)
         self._soon.timeout.connect(self.refresh)
         self.setFrameShape(QFrame.Shape.NoFrame)
@@ -135,7 +137,7 @@ class TimelineView(QAbstractScrollArea):
         elif event.button() != Qt.MouseButton.LeftButton or simulation is None:
             return
         elif at.x() >= LABELS - REACH:
-            self._scrubbing = True
+            self._scrubbing, self._scrubbed_from = True, simulation.tick
             self.go_to(self.scale.tick(at.x()))
         elif (row := self.row_at(at)) and row.agent < simulation.arena.agents.size:
             self.playback.watch(int(simulation.arena.agents.id[row.agent]))
@@ -163,6 +165,9 @@ class TimelineView(QAbstractScrollArea):
                 self.go_to(tick)
                 self.document.reveal(doing.nodes[-1])
 
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        context_menu(self).popup(event.globalPos())
+
     def wheelEvent(self, event: QWheelEvent) -> None:
         scale, x, turn = self.scale, event.position().x(), event.angleDelta()
         if x < LABELS or self.playback.timeline is None:
@@ -188,6 +193,11 @@ class TimelineView(QAbstractScrollArea):
         goals |= {_Key.Key_Home: 0, _Key.Key_End: timeline.end}
         if event.key() in goals:
             self.playback.seek(goals[event.key()])
+        elif event.key() == _Key.Key_Escape and self._scrubbing:
+            self._scrubbing = False
+            self.playback.seek(self._scrubbed_from)
+        elif event.key() == _Key.Key_G:
+            ask_for_time(self)
         elif event.key() == _Key.Key_F:
             self.fit()
         elif event.key() == _Key.Key_Space:
