@@ -20,6 +20,7 @@ from ..marks import paint_route, paint_waypoints, route_colour, route_legs
 from ..picking import nearest_side, routes_at
 from ..sight import placed_cones
 from ..snapping import where
+from .stamp import StampTool
 from .strokes import ChainTool
 from .tool import DrawingTool
 
@@ -134,23 +135,16 @@ class RouteTool(ChainTool):
         self.draw_chain(painter, lens, labels)
 
 
-class AgentTool(DrawingTool):
+class AgentTool(StampTool[Agent]):
     title, shortcut, symbol = "Agent", "A", "account-outline"
     hint = "Click to place an agent, or drag to turn it. Put on a route, it takes that route."
-    places_marks = True
 
     def __init__(self, canvas: "MapCanvas") -> None:
         super().__init__(canvas)
         self.archetype = NodeBox("Archetype", self.document, "archetypes")
-        self._ghost: Agent | None = None
-        self._pressed: QPointF | None = None
 
     def options(self) -> QWidget:
         return row("Archetype", self.archetype)
-
-    @property
-    def busy(self) -> bool:
-        return self._pressed is not None
 
     def _agent(self, point: Point, route: Route | None) -> Agent:
         """On a route, it looks along it."""
@@ -168,38 +162,21 @@ class AgentTool(DrawingTool):
             route=route.id if route else "",
         )
 
-    def enter(self, point: Point) -> None:
-        self.canvas.place([self._agent(point, route_under(self.canvas, point))])
+    def make(self, point: Point) -> Agent:
+        return self._agent(point, route_under(self.canvas, point))
 
-    def press(self, pointer: Pointer) -> None:
-        self.cancel()
-        self.move(pointer)
-        self._pressed = pointer.at
+    def hovering(self, aim: Point, pointer: Pointer) -> Agent:
+        """Snapping must not pull it off the route that is pointed at."""
+        return self._agent(aim, route_under(self.canvas, where(pointer)))
 
-    def double_click(self, pointer: Pointer) -> None: ...
-
-    def move(self, pointer: Pointer) -> None:
-        if self._pressed is None or self._ghost is None:
-            self.aim = self.canvas.snap(pointer)
-            self._ghost = self._agent(self.aim, route_under(self.canvas, where(pointer)))
-            return
-        facing = turned(self.canvas, self._pressed, self._ghost.position, pointer)
-        if facing is not None:
-            self._ghost = self._ghost.but(facing=facing)
-
-    def release(self, pointer: Pointer) -> None:
-        ghost = self._ghost if self.busy else None
-        self.cancel()
-        if ghost:
-            self.canvas.place([ghost])
-
-    def cancel(self) -> None:
-        self._pressed = self._ghost = None
+    def adjust(self, ghost: Agent, pressed: QPointF, pointer: Pointer) -> None:
+        if (facing := turned(self.canvas, pressed, ghost.position, pointer)) is not None:
+            self.ghost = ghost.but(facing=facing)
 
     def draw(self, painter: QPainter, lens: Lens, labels: Labels) -> None:
-        if self.aim is None or self._ghost is None:
+        if self.aim is None or self.ghost is None:
             return
-        project, level, ghost = self.document.project, self.canvas.level, self._ghost
+        project, level, ghost = self.document.project, self.canvas.level, self.ghost
         route = self.document.find(ghost.route, Route)
         self.canvas.paint_highlights(painter, lens, [route] if route else [], strong=False)
         painter.setOpacity(0.9 if self.busy else 0.6)

@@ -16,63 +16,14 @@ from ..labels import Labels
 from ..lens import Lens, metres
 from ..objects import paint_groups, paint_placed, paint_use_points
 from .markers import turned
-from .tool import DrawingTool, dragged
+from .stamp import StampTool
+from .tool import dragged
 
 if TYPE_CHECKING:
     from ..canvas import MapCanvas
 
 
-class _Stamp(DrawingTool):
-    """A press fixes the place, a drag adjusts, and the release adds it."""
-
-    places_marks = True
-
-    def __init__(self, canvas: "MapCanvas") -> None:
-        super().__init__(canvas)
-        self.ghost: Object | SpawnGroup | None = None
-        self._pressed: QPointF | None = None
-
-    def make(self, point: Point) -> Object | SpawnGroup:
-        raise NotImplementedError
-
-    def adjust(self, ghost: Object | SpawnGroup, pressed: QPointF, pointer: Pointer) -> None:
-        raise NotImplementedError
-
-    def add(self, node: Object | SpawnGroup) -> None:
-        self.canvas.place([node])
-
-    @property
-    def busy(self) -> bool:
-        return self._pressed is not None
-
-    def enter(self, point: Point) -> None:
-        self.add(self.make(point))
-
-    def press(self, pointer: Pointer) -> None:
-        self.cancel()
-        self.move(pointer)
-        self._pressed = pointer.at
-
-    def double_click(self, pointer: Pointer) -> None: ...
-
-    def move(self, pointer: Pointer) -> None:
-        if self._pressed is None or self.ghost is None:
-            self.aim = self.canvas.snap(pointer)
-            self.ghost = self.make(self.aim)
-        else:
-            self.adjust(self.ghost, self._pressed, pointer)
-
-    def release(self, pointer: Pointer) -> None:
-        ghost = self.ghost if self.busy else None
-        self.cancel()
-        if ghost:
-            self.add(ghost)
-
-    def cancel(self) -> None:
-        self._pressed = self.ghost = None
-
-
-class ObjectTool(_Stamp):
+class ObjectTool(StampTool[Object]):
     title, shortcut, symbol = "Object", "O", "cube-outline"
     hint = "Click to place an object, or drag to turn its use points and its queue."
 
@@ -86,18 +37,18 @@ class ObjectTool(_Stamp):
     def make(self, point: Point) -> Object:
         return Object(type=self.type.chosen, position=point)
 
-    def adjust(self, ghost: Object | SpawnGroup, pressed: QPointF, pointer: Pointer) -> None:
+    def adjust(self, ghost: Object, pressed: QPointF, pointer: Pointer) -> None:
         if (facing := turned(self.canvas, pressed, ghost.position, pointer)) is not None:
             self.ghost = ghost.but(facing=facing)
 
-    def add(self, node: Object | SpawnGroup) -> None:
+    def add(self, node: Object) -> None:
         if self.type.chosen:
             super().add(node)
         else:
             self.document.message.emit("First add an object type, with + in the project tree.")
 
     def draw(self, painter: QPainter, lens: Lens, labels: Labels) -> None:
-        if self.aim and isinstance(ghost := self.ghost, Object):
+        if self.aim and (ghost := self.ghost):
             painter.setOpacity(0.9 if self.busy else 0.6)
             paint_placed(painter, lens, self.document.project, [ghost])
             paint_use_points(painter, lens, self.document.project, ghost)
@@ -108,7 +59,7 @@ class ObjectTool(_Stamp):
                 labels.tag(f"{ghost.facing:g}°", lens.pixel(ghost.position), 22)
 
 
-class GroupTool(_Stamp):
+class GroupTool(StampTool[SpawnGroup]):
     title, shortcut, symbol = "Spawn group", "Shift+A", "account-multiple-outline"
     hint = "Drag from the middle of the circle in which they appear. The inspector has more ways."
 
@@ -132,13 +83,13 @@ class GroupTool(_Stamp):
     def make(self, point: Point) -> SpawnGroup:
         return SpawnGroup(archetype=self.archetype.chosen, count=self._count, position=point)
 
-    def adjust(self, ghost: Object | SpawnGroup, pressed: QPointF, pointer: Pointer) -> None:
+    def adjust(self, ghost: SpawnGroup, pressed: QPointF, pointer: Pointer) -> None:
         if dragged(pressed, pointer):
             radius = math.dist(ghost.position, self.canvas.snap(pointer))
             self.ghost = ghost.but(radius=round(radius, 1))
 
     def draw(self, painter: QPainter, lens: Lens, labels: Labels) -> None:
-        if self.aim and isinstance(ghost := self.ghost, SpawnGroup):
+        if self.aim and (ghost := self.ghost):
             painter.setOpacity(0.9 if self.busy else 0.6)
             paint_groups(labels, self.document.project, self.canvas.level, [ghost])
             painter.setOpacity(1)
