@@ -3,13 +3,14 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import QEvent, QObject, QSize, Qt
-from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtGui import QAction, QKeySequence, QPainter, QPaintEvent
 from PySide6.QtWidgets import (
     QApplication,
     QBoxLayout,
     QComboBox,
     QHBoxLayout,
     QLabel,
+    QPushButton,
     QToolButton,
     QVBoxLayout,
     QWidget,
@@ -42,6 +43,40 @@ def icon_button(name: str, explanation: str, clicked: Callable[[], object] | Non
     if clicked:
         button.clicked.connect(lambda: clicked())
     return button
+
+
+def push_button(
+    text: str, symbol: str, explanation: str, clicked: Callable[[], object]
+) -> QPushButton:
+    button = QPushButton(text, autoDefault=False)
+    if symbol:
+        button.setIcon(icon(symbol))
+    button.setToolTip(tip(explanation))
+    button.clicked.connect(lambda: clicked())
+    return button
+
+
+def command(
+    owner: QWidget,
+    text: str,
+    symbol: str = "",
+    key: str = "",
+    about: str = "",
+    run: Callable[[], object] | None = None,
+) -> QAction:
+    """An action whose key works while the focus is within `owner`."""
+    action = QAction(text, owner)
+    if symbol:
+        action.setIcon(icon(symbol))
+    action.setShortcut(QKeySequence(key))
+    action.setShortcutContext(Qt.ShortcutContext.WidgetWithChildrenShortcut)
+    keys = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)  # ⌘ on macOS
+    title = f"{text} ({keys})" if key else text
+    action.setToolTip(tip(f"{title}\n{about}".strip()))
+    if run is not None:
+        action.triggered.connect(lambda: run())
+    owner.addAction(action)
+    return action
 
 
 def column(owner: QWidget | None = None, spacing: int = 4, margin: int = 0) -> QVBoxLayout:

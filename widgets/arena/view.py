@@ -10,9 +10,9 @@ from ...engine.inputs import SetDoor
 from ...model.base import Point
 from ...model.maps import Door
 from ...model.scenarios import Agent
-from ..controls import ElidedLabel, column, line
+from ..controls import ElidedLabel, column, command, line
 from ..document import Document
-from ..map.controls import button, command, menu_button, switch
+from ..map.controls import button, menu_button, switch
 from ..map.figures import body_for
 from ..map.surface import roomy
 from ..plain import menu_text, plain_label
@@ -41,9 +41,9 @@ class ArenaView(QWidget):
         self.gunner = Gunner(self)
         self.follow = switch(self, "Follow the watched agent", False, "crosshairs-gps", "C")
         self.follow.toggled.connect(self._keep_view)
-        fit = command(self, "Fit the arena", self.fit_all, "fit-to-screen-outline", "F")
-        command(self, "Watch the next agent", partial(self._watch_next, 1), key="]")
-        command(self, "Watch the previous agent", partial(self._watch_next, -1), key="[")
+        fit = command(self, "Fit the arena", "fit-to-screen-outline", "F", run=self.fit_all)
+        command(self, "Watch the next agent", key="]", run=partial(self._watch_next, 1))
+        command(self, "Watch the previous agent", key="[", run=partial(self._watch_next, -1))
         self._offer_play()
         self.menu = overlay_menu(canvas, self)
         self.title = ElidedLabel("", "muted")
@@ -82,21 +82,26 @@ class ArenaView(QWidget):
         player = self.player
         about = "Play the watched agent yourself, with the keyboard and the mouse."
         self.possess = command(
-            self, "Possess", self._possess, "gamepad-variant-outline", "P", about
+            self, "Possess", "gamepad-variant-outline", "P", about, self._possess
         )
         self.possess.setCheckable(True)
         aims = switch(self, "Look at the pointer", False, key="L")
         aims.toggled.connect(player.aim_at_pointer)
-        use = command(self, "Take, give or open", player.interact, key="E")
+        use = command(self, "Take, give or open", key="E", run=player.interact)
         self._while_possessed = aims, use
         self._noise = command(
-            self, "Make a noise at the pointer", lambda: player.make_noise(player.pointer), key="N"
+            self,
+            "Make a noise at the pointer",
+            key="N",
+            run=lambda: player.make_noise(player.pointer),
         )
-        self._remove = command(self, "Remove from this run", self._remove_watched, key="Shift+Del")
+        self._remove = command(
+            self, "Remove from this run", key="Shift+Del", run=self._remove_watched
+        )
         for action, key in ((use, "E"), (self._noise, "N")):  # They work while sneaking too.
             action.setShortcuts([QKeySequence(key), QKeySequence(f"Shift+{key}")])
         about = "Add what you have done in this run to the scenario, to be done in every run."
-        self.keep = command(self, "Keep as a recording", player.keep, "record-rec", "R", about)
+        self.keep = command(self, "Keep as a recording", "record-rec", "R", about, player.keep)
         keep = QPushButton(self.keep.icon(), "Keep")
         keep.setToolTip(self.keep.toolTip())
         keep.setFocusPolicy(Qt.FocusPolicy.NoFocus)

@@ -12,7 +12,7 @@ from ...model.charts import Note, State, Transition
 from ...model.diagram.diagram import diagram_of
 from ...model.tree import enclosing
 from ..commands import paste_near
-from ..controls import column, line
+from ..controls import column, command, line
 from ..document import Document
 from ..editor import Editor
 from ..evidence.coverage import show_coverage
@@ -21,7 +21,7 @@ from .changes import Changes
 from .glow import Glow
 from .live import Live
 from .live_panel import LivePanel
-from .menus import Menus, button_for, command
+from .menus import Menus, button_for
 from .minimap import Minimap
 from .outline import Outline
 from .search import Search
@@ -48,8 +48,10 @@ class ChartEditor(Editor):
         show_coverage(self.view, playback)
         self.live_panel = LivePanel(self.live)
         self.search = Search(self.view, self._go_to)
-        command(self, "Find in chart", "magnify", "Ctrl+F", self._start_finding)
-        self.show_outline = command(self, "Show outline", "file-tree", "O", self._choose_outline)
+        command(self, "Find in chart", "magnify", "Ctrl+F", run=self._start_finding)
+        self.show_outline = command(
+            self, "Show outline", "file-tree", "O", run=self._choose_outline
+        )
         self.show_outline.setCheckable(True)
         self.show_outline.toggled.connect(self.outline.setVisible)
         self._outline_chosen = False

@@ -1,11 +1,10 @@
 """The chart's commands as actions, with the toolbar and context menu that offer them."""
 
-from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QPoint, QPointF, QRectF, QSize, Qt
-from PySide6.QtGui import QAction, QColor, QIcon, QKeySequence, QPixmap
+from PySide6.QtGui import QAction, QColor, QIcon, QPixmap
 from PySide6.QtWidgets import QMenu, QToolButton, QWidget
 
 from ...model.base import Point
@@ -16,7 +15,7 @@ from ...model.diagram.rects import around
 from ...model.errors import ProjectError
 from .. import dialogs
 from ..commands import add_edit_actions
-from ..controls import icon_button
+from ..controls import command, icon_button
 from ..plain import tip
 from ..theme import DARK, SERIES_NAMES, icon, theme
 from .ink import symbol_name
@@ -32,17 +31,6 @@ _KINDS = {
 }
 
 
-def command(owner: QWidget, text: str, symbol: str, key: str, run: Callable[[], object]) -> QAction:
-    """An action whose key works while the focus is within `owner`."""
-    action = QAction(icon(symbol), text, owner)
-    action.setShortcut(QKeySequence(key))
-    action.setShortcutContext(Qt.ShortcutContext.WidgetWithChildrenShortcut)
-    action.setToolTip(tip(f"{text} ({key})" if key else text))
-    action.triggered.connect(lambda: run())
-    owner.addAction(action)
-    return action
-
-
 def button_for(action: QAction) -> QToolButton:
     button = QToolButton(autoRaise=True)
     button.setIconSize(QSize(18, 18))
@@ -56,27 +44,33 @@ class Menus:
         self.tool, self.changes, self.view = tool, tool.changes, tool.view
         self.document = tool.document
         changes, make = self.changes, partial(command, owner)
-        self.add_state = make("Add state", "shape-rectangle-plus", "S", changes.add_state)
+        self.add_state = make("Add state", "shape-rectangle-plus", "S", run=changes.add_state)
         self.add_kinds = [
-            make(f"Add {words}", symbol_name(kind), "", partial(changes.add_state, kind))
+            make(f"Add {words}", symbol_name(kind), "", run=partial(changes.add_state, kind))
             for kind, words in _KINDS.items()
         ]
-        self.wire = make("Draw transitions", "ray-start-arrow", "T", self._toggle_wiring)
+        self.wire = make("Draw transitions", "ray-start-arrow", "T", run=self._toggle_wiring)
         self.wire.setCheckable(True)
         self.wire.setToolTip(tip("Draw transitions (T)\nA drag from a state's border always does."))
-        self.add_note = make("Add note", "note-plus-outline", "N", changes.add_note)
-        self.group = make("Group states", "group", "G", changes.group)
-        self.ungroup = make("Ungroup", "ungroup", "U", changes.ungroup)
-        self.collapse = make("Collapse or expand", "arrow-collapse-vertical", "C", self._collapse)
-        self.initial = make("Make initial", "arrow-down-right", "I", changes.make_initial)
-        self.shrink = make("Shrink to fit", "arrow-collapse-all", "", changes.shrink)
-        self.sooner = make("Raise priority", "arrow-up", "[", partial(changes.shift_priority, -1))
-        self.later = make("Lower priority", "arrow-down", "]", partial(changes.shift_priority, 1))
-        self.straighten = make("Remove bends", "vector-line", "", changes.straighten)
-        self.arrange = make("Lay out automatically", "auto-fix", "L", changes.arrange)
-        self.fit = make("Fit selection or chart", "fit-to-screen-outline", "F", self._fit)
+        self.add_note = make("Add note", "note-plus-outline", "N", run=changes.add_note)
+        self.group = make("Group states", "group", "G", run=changes.group)
+        self.ungroup = make("Ungroup", "ungroup", "U", run=changes.ungroup)
+        self.collapse = make(
+            "Collapse or expand", "arrow-collapse-vertical", "C", run=self._collapse
+        )
+        self.initial = make("Make initial", "arrow-down-right", "I", run=changes.make_initial)
+        self.shrink = make("Shrink to fit", "arrow-collapse-all", "", run=changes.shrink)
+        self.sooner = make(
+            "Raise priority", "arrow-up", "[", run=partial(changes.shift_priority, -1)
+        )
+        self.later = make(
+            "Lower priority", "arrow-down", "]", run=partial(changes.shift_priority, 1)
+        )
+        self.straighten = make("Remove bends", "vector-line", "", run=changes.straighten)
+        self.arrange = make("Lay out automatically", "auto-fix", "L", run=changes.arrange)
+        self.fit = make("Fit selection or chart", "fit-to-screen-outline", "F", run=self._fit)
         self.exports = [
-            make(f"Export chart as {kind}…", "image-outline", "", partial(self._export, suffix))
+            make(f"Export chart as {kind}…", "image-outline", "", run=partial(self._export, suffix))
             for kind, suffix in (("SVG", ".svg"), ("PNG", ".png"))
         ]
         self.view.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)

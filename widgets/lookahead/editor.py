@@ -12,14 +12,14 @@ from ...model.planning.encounters import EncounterVariable, Lookahead, Move, Sid
 from ...model.tree import ancestry, unused_name
 from ...model.wording import label
 from ..commands import new_node, paste_near
-from ..controls import column
+from ..controls import column, command
 from ..document import Document
 from ..editor import Editor
 from ..fields.expression import ExpressionField
 from ..plain import plain_label, tip
 from ..planning.outline import Line, Outline
 from ..playback import Playback
-from ..utility.inputs import action, button, row
+from ..utility.inputs import button, row
 from .explorer import Explorer
 
 
@@ -31,13 +31,13 @@ class LookaheadEditor(Editor):
         self.outline = Outline(document, "Add a side, and then its moves.")
         self.explorer, self.valuation = Explorer(playback), ExpressionField(document)
         self.valuation.setAccessibleName("Valuation")
-        make = partial(action, self.outline)
+        make = partial(command, self.outline)
         about = EncounterVariable.__doc__ or ""
         self.add_variable = make("Add variable", "plus", "", about, self._add_variable)
         self.add_move = make("Add move", "plus", "", "To the selected side.", self._add_move)
         self.add_side = make("Add side", "plus", "", Side.__doc__ or "", self._add_side)
         explanation = "Show all of its settings in the inspector."
-        settings = action(
+        settings = command(
             self, "Settings", "cog-outline", "", explanation, lambda: document.select([])
         )
         adding = button(self.add_variable, "Variable"), button(self.add_move, "Move")

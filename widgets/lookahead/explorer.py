@@ -16,13 +16,13 @@ from ...model.planning.rulebook import Rulebook
 from ...model.tree import enclosing
 from ...model.wording import counted
 from ..chart.live import Live
-from ..controls import ElidedLabel, column
+from ..controls import ElidedLabel, column, command
 from ..fields.choice import Choice, ChoiceField
 from ..fields.number import NumberField
 from ..plain import plain_label, tip
 from ..planning.latest import Latest
 from ..playback import Playback
-from ..utility.inputs import action, button, row
+from ..utility.inputs import button, row
 from .tree import Placed, TreeCanvas, described
 
 MOST_NODES = 30_000  # that the explorer keeps, or counts for a comparison
@@ -69,7 +69,7 @@ class Explorer(QWidget):
             tip("Hidden values are guessed several times. Each guess has a tree.")
         )
         self.guess.setMaximumWidth(90)
-        fit = action(
+        fit = command(
             self, "Fit", "fit-to-screen-outline", "", "Show the tree.", self.canvas.fit_tree
         )
         self.summary, self.detail = plain_label(wrap=True), ElidedLabel(_KEY, "muted")

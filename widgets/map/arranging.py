@@ -13,8 +13,8 @@ from ...model.maps import Floor, MapItem, Route, Shape
 from ...model.placing import items_of
 from ...model.project import Project
 from ...model.shaping import Matrix, Placed, Side, box_round, centre_of
+from ..controls import command
 from .canvas import MapCanvas
-from .controls import command
 
 AnyItem = TypeVar("AnyItem", bound=MapItem)
 
@@ -82,7 +82,7 @@ class Arranging(QMenu):
         run: Callable[[], object],
         needs: Callable[[], object],
     ) -> None:
-        action = command(self.owner, text, run, symbol, key)
+        action = command(self.owner, text, symbol, key, run=run)
         menu.addAction(action)
         self._needs.append((action, needs))
 

@@ -1,9 +1,7 @@
 """Small controls for the bars and corners of the map editor and the arena."""
 
-from collections.abc import Callable
-
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtGui import QAction
 from PySide6.QtWidgets import (
     QComboBox,
     QFrame,
@@ -14,37 +12,15 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from ..controls import keep_keys
+from ..controls import command, keep_keys
 from ..document import Document
 from ..fields.number import NumberField
-from ..plain import plain_label, tip
+from ..plain import plain_label
 from ..theme import icon
 
 
-def command(
-    owner: QWidget,
-    text: str,
-    run: Callable[[], object] | None = None,
-    symbol: str = "",
-    key: str = "",
-    about: str = "",
-) -> QAction:
-    """An action whose key works while the focus is within `owner`."""
-    action = QAction(text, owner)
-    if symbol:
-        action.setIcon(icon(symbol))
-    action.setShortcut(QKeySequence(key))
-    action.setShortcutContext(Qt.ShortcutContext.WidgetWithChildrenShortcut)
-    title = f"{text} ({key})" if key else text
-    action.setToolTip(tip(f"{title}\n{about}") if about else title)
-    if run is not None:
-        action.triggered.connect(lambda _=False: run())
-    owner.addAction(action)
-    return action
-
-
 def switch(owner: QWidget, text: str, on: bool, symbol: str = "", key: str = "") -> QAction:
-    action = command(owner, text, None, symbol, key)
+    action = command(owner, text, symbol, key)
     action.setCheckable(True)
     action.setChecked(on)
     return action

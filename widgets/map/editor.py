@@ -17,7 +17,7 @@ from ...model.placing import copies_for, items_of
 from ...model.shaping import Placed, box_round, centre_of
 from ...model.wording import label
 from ..commands import add_edit_actions
-from ..controls import column
+from ..controls import column, command
 from ..document import Document
 from ..editor import Editor
 from ..plain import menu_text
@@ -25,7 +25,7 @@ from ..playback import Playback
 from .arranging import Arranging
 from .backdrop import choose_backdrop
 from .canvas import MapCanvas
-from .controls import button, command, float_in_corner, menu_button
+from .controls import button, float_in_corner, menu_button
 from .footer import Footer
 from .generating import PatrolDialog, TacticsDialog
 from .import_dialog import import_again
@@ -68,13 +68,13 @@ class MapEditor(Editor):
         self.map_menu = self._make_map_menu()
         overlays = QMenu("Navigation overlays", self)
         canvas.overlays.offer(overlays, *OVERLAYS)
-        command(self, "Fit the selection", canvas.fit_selection, key="Shift+F")
+        command(self, "Fit the selection", key="Shift+F", run=canvas.fit_selection)
         float_in_corner(
             canvas,
             menu_button(self.map_menu, "auto-fix"),
             menu_button(canvas.snapping.menu, "magnet"),
             menu_button(overlays, "layers-outline"),
-            button(command(self, "Fit the map", canvas.fit_all, "fit-to-screen-outline", "F")),
+            button(command(self, "Fit the map", "fit-to-screen-outline", "F", run=canvas.fit_all)),
         )
         self._lay_out(strip)
         self.setFocusProxy(canvas)
@@ -98,7 +98,7 @@ class MapEditor(Editor):
                 tool = self.tools[kind.title] = kind(self.canvas)
                 use = partial(self.use, tool)
                 action = command(
-                    self, f"{tool.title} tool", use, tool.symbol, tool.shortcut, tool.hint
+                    self, f"{tool.title} tool", tool.symbol, tool.shortcut, tool.hint, use
                 )
                 action.setCheckable(True)
                 self._tool_actions[tool] = exclusive.addAction(action)
@@ -112,7 +112,7 @@ class MapEditor(Editor):
         menu, canvas = QMenu("Generate, trace and import", self), self.canvas
 
         def offer(text: str, run: Callable[[], object], symbol: str, key: str = "") -> QAction:
-            menu.addAction(action := command(self, text, run, symbol, key))
+            menu.addAction(action := command(self, text, symbol, key, run=run))
             return action
 
         offer(

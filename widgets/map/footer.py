@@ -8,11 +8,12 @@ from PySide6.QtWidgets import QHBoxLayout, QLineEdit, QProgressBar, QSizePolicy,
 
 from ...model.base import COORDINATE_LIMIT, Point
 from ...model.outlines import tidy
+from ..controls import command
 from ..fields.number import parse_number
 from ..fields.text import ENTER_KEYS
 from ..plain import plain_label, tip
 from .canvas import MapCanvas
-from .controls import button, command, row
+from .controls import button, row
 
 _HELP = 'Type a point as "3 4.5", or "@2 0" to go on from the last one, and press Enter.'
 _PATIENCE_MS = 400
@@ -80,7 +81,7 @@ class Footer(QWidget):
         self.hint.setStyleSheet("font-size: 11px")
         self.hint.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self.point = PointField(canvas)
-        self.stop = command(self, "Stop navigation work", self._stop, "close")
+        self.stop = command(self, "Stop navigation work", "close", run=self._stop)
         bar = QProgressBar(maximum=0)
         bar.setFixedSize(48, 6)
         self.progress = row(bar, button(self.stop, 22))

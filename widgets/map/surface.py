@@ -2,13 +2,14 @@
 
 from collections.abc import Callable, Sequence
 
-from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPixmap, QResizeEvent, QShowEvent
+from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtGui import QPainter, QPaintEvent, QPixmap, QResizeEvent, QShowEvent
 
 from ...model.maps import Map
 from ...model.placing import items_of
 from ...model.shaping import Box, Member, box_round
 from ..canvas import Canvas
+from ..placeholder import paint_placeholder
 from ..theme import theme
 from .lens import Lens
 from .marks import paint_scale
@@ -81,9 +82,7 @@ class Surface(Canvas):
     def paint_notice(self, painter: QPainter, text: str) -> None:
         """Says what to do next, where there is nothing to see."""
         painter.setFont(self.font())
-        painter.setPen(QColor(theme.colours.muted))
-        flags = Qt.AlignmentFlag.AlignCenter.value | Qt.TextFlag.TextWordWrap.value
-        painter.drawText(self.lens.frame.adjusted(24, 0, -24, 0), flags, text)
+        paint_placeholder(self, text, painter)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         lens = self.lens

@@ -11,7 +11,7 @@ from ...model.edits import change
 from ...model.planning.casts import scenarios_with
 from ...model.planning.policies import Policy
 from ..commands import paste_near
-from ..controls import column
+from ..controls import column, command
 from ..document import Document
 from ..editor import Editor
 from ..fields.choice import Choice, ChoiceField
@@ -19,7 +19,7 @@ from ..fields.expression import ExpressionField
 from ..plain import plain_label, tip
 from ..planning.sliders import NodeSlider
 from ..playback import Playback
-from ..utility.inputs import action, button, row
+from ..utility.inputs import button, row
 from .pages import CellsPage, StatesPage
 from .study import Study
 from .sweeps import Sweeps
@@ -53,11 +53,11 @@ class PolicyEditor(Editor):
         self.process.setAccessibleName("Process")
         self.process.committed.connect(self._set_process)
         holding = "Keep the present choices, and see what they are worth as the numbers change."
-        self.hold = action(self, "Hold the policy", "pin-outline", "H", holding, self._hold)
+        self.hold = command(self, "Hold the policy", "pin-outline", "H", holding, self._hold)
         self.hold.setCheckable(True)
         self._hold_button = button(self.hold, "Hold")
         explanation = "Show all of its settings in the inspector."
-        settings = action(
+        settings = command(
             self, "Settings", "cog-outline", "", explanation, lambda: document.select([])
         )
         self.warning = plain_label(role="error box", wrap=True)

@@ -2,20 +2,21 @@
 
 import json
 import sys
+from functools import partial
 
 import numpy as np
 from PySide6.QtCore import QCoreApplication, QProcess, Qt
-from PySide6.QtWidgets import QProgressBar, QPushButton, QWidget
+from PySide6.QtWidgets import QProgressBar, QWidget
 
 from ...model import files
 from ...model.edits import change
 from ...model.planning.policies import LearnedTable, Policy
 from ...model.planning.tables import is_stale
 from ...model.wording import counted
-from ..controls import column, line
+from ..controls import column, line, push_button
 from ..fields.text import finish_typing
 from ..plain import plain_label, set_role, tip
-from ..theme import icon, theme
+from ..theme import theme
 from ..utility.plots import Plot, pg
 from .study import Study
 
@@ -32,12 +33,13 @@ class Trainer(QWidget):
         self._policy, self._table = Policy(), LearnedTable()  # of the training in hand
         self._news, self._rounds_done, self._cancelled = ("", ""), 0, False
         self._random: float | None = None
-        self.train = _button("Train", "school-outline", "Learn from nothing, in the background.")
-        self.more = _button(
-            "Train more", "", "Go on from the table, exploring as little as at last."
-        )
-        self.cancel = _button("Cancel", "", "Stop, and keep the table as it was.")
-        self.keep = _button("Stop and keep", "", "Stop, and take what has been learned so far.")
+        explanation = "Learn from nothing, in the background."
+        self.train = push_button("Train", "school-outline", explanation, partial(self._start, True))
+        explanation = "Go on from the table, exploring as little as at last."
+        self.more = push_button("Train more", "", explanation, partial(self._start, False))
+        self.cancel = push_button("Cancel", "", "Stop, and keep the table as it was.", self.stop)
+        explanation = "Stop, and take what has been learned so far."
+        self.keep = push_button("Stop and keep", "", explanation, self._stop_and_keep)
         self.progress = QProgressBar(textVisible=False)
         self.progress.setFixedHeight(6)
         self.status = plain_label(role="muted", wrap=True)
@@ -53,10 +55,6 @@ class Trainer(QWidget):
         layout.addLayout(buttons)
         layout.addWidget(self.status)
         layout.addWidget(self.plot, 1)
-        self.train.clicked.connect(lambda: self._start(afresh=True))
-        self.more.clicked.connect(lambda: self._start(afresh=False))
-        self.cancel.clicked.connect(self.stop)
-        self.keep.clicked.connect(self._stop_and_keep)
         self._process.readyReadStandardOutput.connect(self._read)
         self._process.finished.connect(self._finished)
         self._process.errorOccurred.connect(self._failed)
@@ -179,9 +177,3 @@ class Trainer(QWidget):
     def _say(self, text: str, role: str = "") -> None:
         self._news = text, role
         self.refresh()
-
-
-def _button(text: str, picture: str, explanation: str) -> QPushButton:
-    button = QPushButton(icon(picture), text) if picture else QPushButton(text)
-    button.setToolTip(tip(explanation))
-    return button

@@ -1,11 +1,11 @@
 """The editor of a rule list."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import partial
 from typing import get_args
 
 from PySide6.QtCore import QPoint, Qt
-from PySide6.QtGui import QAction, QShowEvent
+from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QMenu
 
 from ...model import work
@@ -18,9 +18,9 @@ from ...model.wording import kind_of, name_of
 from ...model.work import Activity, Enter, Rules
 from ..chart.live import Live
 from ..chart.live_panel import LivePanel
-from ..chart.menus import button_for, command
+from ..chart.menus import button_for
 from ..commands import add_edit_actions, paste_near
-from ..controls import ElidedLabel, column, line
+from ..controls import ElidedLabel, column, command, line
 from ..document import Document
 from ..editor import Editor
 from ..fields.choice import Choice, ChoiceField
@@ -46,15 +46,15 @@ class RulesEditor(Editor):
         self.changes, self.live = RuleChanges(document), Live.of(playback)
         self.table = RuleTable(self.changes)
         changes = self.changes
-        make: Callable[..., QAction] = partial(command, self)
-        self.add_rule = make("Add rule", "plus", "R", self._add_rule)
+        make = partial(command, self)
+        self.add_rule = make("Add rule", "plus", "R", run=self._add_rule)
         self.add_alternative = make(
-            "Add alternative", "dice-5-outline", "A", changes.add_alternative
+            "Add alternative", "dice-5-outline", "A", run=changes.add_alternative
         )
         default = partial(changes.add_rule, default=True)
-        self.add_default = make("Add default row", "arrow-collapse-down", "D", default)
-        self.up = make("Move rule up", "arrow-up", "[", partial(changes.shift, -1))
-        self.down = make("Move rule down", "arrow-down", "]", partial(changes.shift, 1))
+        self.add_default = make("Add default row", "arrow-collapse-down", "D", run=default)
+        self.up = make("Move rule up", "arrow-up", "[", run=partial(changes.shift, -1))
+        self.down = make("Move rule down", "arrow-down", "]", run=partial(changes.shift, 1))
         self.pick = ChoiceField(_PICKS)
         self.pick.setAccessibleName("Which rule fires")
         self.pick.setToolTip(tip("Which fires when several rules hold"))

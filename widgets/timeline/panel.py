@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QFrame, QMenu, QPushButton, QToolButton, QWidget
 from ...engine.history.breakpoints import Hit
 from ...engine.history.wording import clock, difference_words
 from ...model.base import Type
-from ..controls import ElidedLabel, column, icon_button, line
+from ..controls import ElidedLabel, column, icon_button, line, push_button
 from ..plain import menu_text, set_role, tip
 from ..playback import Playback
 from .asking import ExpressionDialog
@@ -166,8 +166,6 @@ def _menu_button(symbol: str, text: str, menu: QMenu) -> QToolButton:
 
 
 def _button(text: str, explanation: str, clicked: Callable[[], None]) -> QPushButton:
-    button = QPushButton(text)
-    button.setToolTip(explanation)
+    button = push_button(text, "", explanation, clicked)
     button.setStyleSheet("padding: 1px 7px; min-width: 0;")
-    button.clicked.connect(lambda: clicked())
     return button

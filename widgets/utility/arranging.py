@@ -17,8 +17,8 @@ from ...model.project import Project
 from ...model.tree import enclosing, every, index, unused_name
 from ...model.wording import name_of
 from ...model.work import Activity, Consideration, Option
+from ..controls import command
 from ..plain import menu_text, tip
-from .inputs import action
 from .ready_made import own_inputs, readings, recipes
 from .tuning import Tuning
 
@@ -30,29 +30,31 @@ class Arranging(QObject):
     def __init__(self, tuning: Tuning, owner: QWidget) -> None:
         super().__init__(owner)
         self.tuning, self.document = tuning, tuning.document
-        self.add_option = action(
+        self.add_option = command(
             owner, "Add Option", "plus", "O", "Something that the agent may choose to do.",
             self._add_option,
         )  # fmt: skip
-        self.add_consideration = action(
+        self.add_consideration = command(
             owner, "Add Consideration", "chart-bell-curve-cumulative", "C",
             "A reason for or against the option: an input, and a curve that scores it.",
             lambda: self._consider(Consideration()),
         )  # fmt: skip
-        self.mute = action(
+        self.mute = command(
             owner, "Mute Option", "volume-off", "M", "It is never chosen.", self._mute
         )
-        self.solo = action(
+        self.solo = command(
             owner, "Solo Option", "headphones", "S", "Mutes all the others; again, unmutes them.",
             self._solo,
         )  # fmt: skip
-        self.up = action(owner, "Move Up", "arrow-up", "Alt+Up", "", lambda: self._shift(-1))
-        self.down = action(owner, "Move Down", "arrow-down", "Alt+Down", "", lambda: self._shift(1))
-        self.unshare = action(
+        self.up = command(owner, "Move Up", "arrow-up", "Alt+Up", "", lambda: self._shift(-1))
+        self.down = command(
+            owner, "Move Down", "arrow-down", "Alt+Down", "", lambda: self._shift(1)
+        )
+        self.unshare = command(
             owner, "Stop Sharing", "link-variant-off", "", "Gives this option a copy of its own.",
             self._unshare,
         )  # fmt: skip
-        self.revert = action(
+        self.revert = command(
             owner, "Remove Override", "backup-restore", "",
             "This archetype goes back to the values that it inherits.", self._revert,
         )  # fmt: skip

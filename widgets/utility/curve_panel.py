@@ -12,11 +12,12 @@ from ...model.curves import KINDS, Curve
 from ...model.personalities import CURVE_NUMBERS, overridden, overrides_on
 from ...model.wording import counted
 from ...model.work import Consideration
+from ..controls import command
 from ..fields.expression import ExpressionField
 from ..plain import plain_label, tip
 from .curve_dragging import DraggablePlot
 from .gallery import Gallery
-from .inputs import Choice, action, button, mark_overridden, number_field, row
+from .inputs import Choice, button, mark_overridden, number_field, row
 from .probe import Probe
 
 _KIND_NAMES = {"logistic": "Logistic (S)", "normal": "Normal (bell)"}
@@ -50,19 +51,19 @@ class CurvePanel(QWidget):
         probe.changed.connect(self._show_inputs)
 
     def _make_tools(self, owner: QWidget) -> list[QWidget | None]:
-        self.presets = action(
+        self.presets = command(
             owner, "Curve Presets", "view-grid-outline", "P", "Start from a ready-made shape.",
             lambda: opener.showMenu(),
         )  # fmt: skip
-        self.invert = action(
+        self.invert = command(
             owner, "Invert Curve", "flip-vertical", "I", "Good scores become bad ones.",
             lambda: self.reshape("Invert curve", curve_shapes.inverted),
         )  # fmt: skip
-        self.mirror = action(
+        self.mirror = command(
             owner, "Mirror Curve", "flip-horizontal", "R", "Low inputs score as high ones did.",
             lambda: self.reshape("Mirror curve", curve_shapes.mirrored),
         )  # fmt: skip
-        self.exact_ends = action(
+        self.exact_ends = command(
             owner, "Exact Ends", "arrow-expand-vertical", "E", _help("exact_ends"),
             lambda: self.reshape("Change ends", lambda c: c.but(exact_ends=not c.exact_ends)),
         )  # fmt: skip
@@ -71,7 +72,7 @@ class CurvePanel(QWidget):
         opener.setMenu(self.gallery)
         opener.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
         opener.setStyleSheet("QToolButton::menu-indicator { image: none; }")
-        self.fit = action(
+        self.fit = command(
             owner, "Fit Range to Inputs", "arrow-expand-horizontal", "F",
             "Sets the range to what the agents have really seen.", self._fit_range,
         )  # fmt: skip
