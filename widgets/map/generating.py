@@ -19,6 +19,7 @@ from .canvas import MapCanvas
 from .figures import body_for
 from .lens import metres
 
+MOST_WAYPOINTS = 1000  # the engine's own limit, whose module would load numba
 _TACTICS = {
     "entry": "Entries and exits of the zone",
     "chokepoint": "Chokepoints",
@@ -71,7 +72,7 @@ class PatrolDialog(_Generator):
             'patrol routes. With 0 routes they stay loose, for waypoints("patrol").'
         )
         super().__init__(canvas, "Generate waypoints", about)
-        self.count = NumberField("", 1, 2000, integer=True)
+        self.count = NumberField("", 1, MOST_WAYPOINTS, integer=True)
         self.count.set_value(12)
         self.tours = NumberField("", 0, 100, integer=True)
         self.tours.set_value(1)

@@ -12,6 +12,7 @@ from map_gestures import colour_at, crate
 from PySide6.QtWidgets import QDialog
 
 from mindyard.engine.navigation.navigator import navigator_for
+from mindyard.engine.navigation.waypoints import WAYPOINT_LIMIT
 from mindyard.model.geometry import free_space
 from mindyard.model.maps import Door, Floor, Map, Zone
 from mindyard.widgets.map import jobs
@@ -68,6 +69,13 @@ def test_overlays_are_built_after_a_drag_and_never_during_one(table, qtbot):
     table.gestures.release(table.canvas, (5, 8))
     qtbot.waitUntil(lambda: overlays.up_to_date, timeout=PATIENCE)
     assert overlays.survey.stranded.is_empty
+
+
+def test_no_more_waypoints_can_be_asked_for_than_are_made(table):
+    table.key("G")
+    dialog = table.editor.findChild(QDialog)
+    assert dialog.count.high == WAYPOINT_LIMIT
+    dialog.reject()
 
 
 def test_patrols_and_tactical_spots_are_generated(table, qtbot):
