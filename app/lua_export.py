@@ -104,7 +104,7 @@ class BrainExport(QDialog):
         parts = []
         if report["verified"]:
             parts.append(
-                f"It made the same {report['decisions']:,} decisions in "
+                f"It made the same {counted(report['decisions'], 'decision')} in "
                 f"{counted(report['runs'], 'run')}, on Lua {', '.join(report['luas'])}."
             )
         elif self.format == "lua":

@@ -29,7 +29,7 @@ from .needs import AUDIENCE, shape_of
 from .watching import Watcher, questions
 
 FORMAT, VERSION = "mindyard trace", 1
-SECONDS, AGENT_TICKS = 60.0, 100_000  # Unless told how long, a run ends at either.
+SECONDS, AGENT_TICKS = 60.0, 50_000  # Unless told how long, a run ends at either.
 _ARGUMENT_TICKS = 30  # An activity's arguments are checked when it starts, and this often.
 
 Item = list[Any]  # a read or a note

@@ -86,11 +86,15 @@ Brains.pause = exclusively(function(self, id, paused)
   agent_of(self, id).paused = paused ~= false
 end)
 
+local CARRIED = {
+  number = "number", point = "point", text = "text", subject = "entity", sender = "entity",
+}
+
 Brains.send = exclusively(function(self, id, name, carried)
   local event = A.event(V.take("text", name, "an event's name"))
-  local types = { number = "number", point = "point", text = "text", subject = "entity", sender = "entity" }
   for field, value in pairs(carried or {}) do
-    event[field] = V.take(types[field] or fail("an event carries no %s", tostring(field)), value, field)
+    local kind = CARRIED[field] or fail("an event carries no %s", tostring(field))
+    event[field] = V.take(kind, value, field)
   end
   M.tell(agent_of(self, id), event)
 end)
@@ -139,7 +143,8 @@ local end_waits = exclusively(function(self)
     for _, job in ipairs(M.is_awake(agent) and self.charts[agent.brain].jobs or {}) do
       if job.node.activity == "wait" and job:runs(agent) then
         local elapsed = self.now - job:of(agent).began
-        if elapsed >= V.microseconds(job:argument(agent, "seconds")) then job:finish(agent, true) end
+        local lasts = V.microseconds(job:argument(agent, "seconds"))
+        if elapsed >= lasts then job:finish(agent, true) end
       end
     end
   end

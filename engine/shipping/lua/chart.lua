@@ -1,6 +1,6 @@
 -- Stepping a chart: SCXML's macrosteps and microsteps.
 local V, A, link_states, plan_entry = values, actions, states, entry
-local STEP_LIMIT = 2000 -- microsteps in a macrostep; also events that an agent sends itself in a tick
+local STEP_LIMIT = 2000 -- microsteps in a macrostep; also events to itself in a tick
 local Chart = {}
 Chart.__index = Chart
 
@@ -85,12 +85,11 @@ function Chart:enter(agent, ways)
 end
 
 local function remember(agent, history, active)
-  local ids, parent = {}, history.parent
+  local ids, parent, deep = {}, history.parent, history.node.kind == "deep history"
   for _, state in ipairs(active) do
-    local deep = history.node.kind == "deep history"
-    if deep and parent:contains(state) and not state.children[1] or not deep and state.parent == parent then
-      ids[#ids + 1] = state.id
-    end
+    local kept = state.parent == parent
+    if deep then kept = parent:contains(state) and not state.children[1] end
+    if kept then ids[#ids + 1] = state.id end
   end
   agent.remembered[history.id] = ids
 end
@@ -162,8 +161,12 @@ local function add_ready(agent, own, ready)
   for _, transition in ipairs(own) do
     if transition.guard(agent) then
       ready = ready or {}
-      if transition.weight then weighted = weighted or {} end
-      if transition.weight then weighted[#weighted + 1] = transition else ready[transition] = true end
+      if transition.weight then
+        weighted = weighted or {}
+        weighted[#weighted + 1] = transition
+      else
+        ready[transition] = true
+      end
     end
   end
   if weighted then

@@ -6,8 +6,8 @@ function Rules:link_choices()
   for at, node in ipairs(self.node.rules or {}) do
     local rule = { node = node, guard = A.guard(node), branches = {}, weights = {} }
     for number, outcome in ipairs(node.outcomes) do
-      rule.branches[number], rule.weights[number] = self:add_branch(outcome, node.name), outcome.weight
-      rule.branches[number].position = at
+      rule.branches[number] = self:add_branch(outcome, node.name)
+      rule.branches[number].position, rule.weights[number] = at, outcome.weight
     end
     self.rules[at] = rule
   end

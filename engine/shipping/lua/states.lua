@@ -25,7 +25,9 @@ function State:enter(agent, by_default, history)
   V.note(agent, "enter", self.name, self.id)
   agent.active[self.id], agent.entered[self.id] = true, agent.clock
   self.on_entry(agent)
-  for _, argument in ipairs(self.arguments) do agent.variables[argument.slot] = argument.of(agent) end
+  for _, argument in ipairs(self.arguments) do
+    agent.variables[argument.slot] = argument.of(agent)
+  end
   if by_default then self.initial_actions(agent) end
   if history then history.actions(agent) end
   for _, timer in ipairs(self.timers) do

@@ -19,7 +19,7 @@ function Utility:link_choices()
     option.rank = 2 * ((node.rank or 0) + (node.fallback and FALLBACK_RANK or 0))
     self.options[at] = option
   end
-  self.fraction = ({ highest = 1, ["weighted random"] = 0 })[self.node.selection] or self.node.fraction
+  self.fraction = self.node.fraction or (self.node.selection == "highest" and 1 or 0)
 end
 
 -- A consideration's range and curve, as this agent's archetype has them.
@@ -55,7 +55,8 @@ local function is_cooling(own, option, target, now)
   for _, wait in ipairs(own.waits or V.BLANK.set) do
     if wait.key == option.key and wait.ends > now then
       -- An option that only changed its target has not ended.
-      if wait.target == target or (not wait.target and own.choice ~= option.key) then return true end
+      local for_all = not wait.target and own.choice ~= option.key
+      if for_all or wait.target == target then return true end
     end
   end
   return false

@@ -120,7 +120,8 @@ function Decider:link()
 end
 
 function Decider:add_branch(node, name)
-  local branch = { node = node, key = node.key, name = name or "" }
+  -- As a text, the key outlives a save through a JSON library that keeps only 14 digits.
+  local branch = { node = node, key = ("%.0f"):format(node.key), name = name or "" }
   branch.actions, branch.has_actions = A.compile(node.actions), node.actions ~= nil
   if node.enter then
     branch.child, self.picks_states = self.chart.by_id[node.enter], true
@@ -129,7 +130,7 @@ function Decider:add_branch(node, name)
       self:choice_ended(a, ok)
     end)
   end
-  self.branches[node.key] = branch
+  self.branches[branch.key] = branch
   return branch
 end
 
@@ -147,7 +148,8 @@ function Decider:deliberate(agent)
   local branch, target, again = self:choose(agent)
   self:of(agent).next_think = V.next_turn(agent.world.now, self.period, agent.id)
   local aim = V.give("entity", branch and target or V.NOBODY)
-  V.note(agent, "choice", branch and branch.name or "", branch and branch.key or 0, aim, self.id)
+  local name, key = branch and branch.name or "", branch and branch.node.key or 0
+  V.note(agent, "choice", name, key, aim, self.id)
   return branch, target, again
 end
 
@@ -221,7 +223,8 @@ function Decider:think(agent)
   local branch, target, again = self:deliberate(agent)
   local differs = again or branch ~= self:chosen(agent)
   if branch and not differs then -- A transition may have left the chosen child.
-    differs = target ~= self:of(agent).target or (branch.child and not agent.active[branch.child.id])
+    local is_left = branch.child and not agent.active[branch.child.id]
+    differs = is_left or target ~= self:of(agent).target
   end
   if differs then self:switch(agent, branch, target) end
   if not branch then self.report(agent, false) end

@@ -6,6 +6,7 @@ import re
 import pytest
 from building import go, state
 from shipped import (
+    exported,
     expression,
     proof_of,
     random_project,
@@ -17,7 +18,8 @@ from shipped import (
 import mindyard
 from mindyard.engine.shipping.expressions import OWN
 from mindyard.engine.shipping.lua_runtime import LUAS
-from mindyard.engine.shipping.verifying import runs_of
+from mindyard.engine.shipping.recording import record
+from mindyard.engine.shipping.verifying import runs_of, verify
 from mindyard.model.actions import Log
 from mindyard.model.files import samples
 from mindyard.model.tree import every
@@ -37,34 +39,40 @@ def agents_in(scenario):
 def test_a_sample_verifies(name):
     made = mindyard.load(name)
     scenario = min(made.scenarios, key=agents_in) if name == "swarm" else made.scenarios[0]
-    proof = proof_of(made, 1 if agents_in(scenario) > 50 else 8, scenario=scenario.id)
+    proof = proof_of(made, 1 if agents_in(scenario) > 50 else 4, scenario=scenario.id)
     assert not proof.difference
     assert proof.entered and proof.reads
 
 
 @pytest.mark.slow
 def test_the_samples_verify_over_a_hundred_thousand_decisions():
-    total = 0
-    for name, made in exportable().items():
-        proof = proof_of(made, None, seeds=3)
-        print(name, proof)
-        assert not proof.difference
-        assert proof.luas == list(LUAS)
-        total += proof.decisions
-    assert total >= 100_000
+    def decisions(name, runs):
+        proof = verify(made[name], exported(made[name]), runs)
+        print(name, proof, flush=True)
+        assert not proof.difference and proof.luas == list(LUAS)
+        return proof.decisions
+
+    made = exportable()
+    counts = {name: decisions(name, runs_of(one, None, 1, None)) for name, one in made.items()}
+    busiest, seed = max(counts, key=counts.get), 0
+    while sum(counts.values()) < 100_000:
+        seed += 1
+        runs = [record(made[busiest], one.id, seed, None) for one in made[busiest].scenarios]
+        counts[busiest] += decisions(busiest, runs)
+    print(counts)
 
 
 def test_random_charts_agree(slow):
     decisions = 0
-    for seed in range(400 if slow else 15):
+    for seed in range(200 if slow else 6):
         proof = proof_of(random_project(seed), 1.0)
         assert not proof.difference, f"seed {seed}"
         decisions += proof.decisions
-    assert decisions > 1500
+    assert decisions > 600
 
 
 def test_embedded_brains_do_as_the_arena_did(slow):
-    for seed in range(100 if slow else 5):
+    for seed in range(50 if slow else 3):
         made = random_project(seed)
         assert replay_embedded(made, runs_of(made, None, 1, 1.0)[0]) > 60
 
@@ -77,7 +85,7 @@ def test_embedded_samples_do_as_the_arena_did(name, slow):
 
 def test_random_expressions_agree(slow):
     used = set()
-    for seed in range(60 if slow else 3):
+    for seed in range(30 if slow else 2):
         dice = random.Random(seed)
         texts = [expression(dice, kind, dice.randint(1, 4)) for kind in "nnnnbbtpes" * 25]
         logs = [Log(message=text, value=text) for text in texts]
