@@ -27,11 +27,6 @@ _MOST_BARS, _MOST_CARRIED = 5, 4
 _LEAST_RADIUS = 3.5  # pixels
 
 
-def live(action: "Action") -> LiveStage:
-    assert isinstance(action.stage, LiveStage)
-    return action.stage
-
-
 def present_objects(stage: Stage) -> tuple[list[str], Floats]:
     """Their types and positions."""
     assert isinstance(stage, LiveStage)
@@ -41,7 +36,7 @@ def present_objects(stage: Stage) -> tuple[list[str], Floats]:
 
 def paint_running_objects(action: "Action") -> list[Entry]:
     """One that has been taken and will come back is faint."""
-    arena, painter, lens = live(action).arena, action.painter, action.lens
+    arena, painter, lens = action.live.arena, action.painter, action.lens
     objects, rows = arena.state.objects, arena.props.rows
     rows = rows[objects.world[rows] == 0]
     back_at = objects.back_at[rows]
@@ -71,7 +66,7 @@ def _paint_number(action: "Action", at: QPointF, number: int, colour: str) -> No
 
 def paint_claims(action: "Action") -> list[Entry]:
     """A line to what each agent has claimed, an arc as it uses it, and its place in a queue."""
-    stage, painter, lens = live(action), action.painter, action.lens
+    stage, painter, lens = action.live, action.painter, action.lens
     arena, agents = stage.arena, stage.arena.agents
     if not arena.props.uses:
         return []
@@ -104,7 +99,7 @@ def stat_colour(stat: Stat, number: int) -> str:
 
 def paint_stats(action: "Action") -> list[Entry]:
     """A bar beside each agent for each stat, from its lowest to its highest."""
-    stage, painter = live(action), action.painter
+    stage, painter = action.live, action.painter
     mind, shown = stage.arena.brains.mind, action.few(MOST_AGENTS)
     stats = [(n, stat) for n, stat in enumerate(stage.project.stats) if stat.shown][:_MOST_BARS]
     if not stats:
@@ -131,7 +126,7 @@ def paint_stats(action: "Action") -> list[Entry]:
 
 
 def paint_loads(action: "Action") -> None:
-    stage = live(action)
+    stage = action.live
     portable = [kind for kind in stage.project.object_types if kind.pickup == "carried"]
     counts = [(kind, stage.arena.agents[carried_field(kind.id)]) for kind in portable]
     for figure in action.few(MOST_AGENTS) if portable else ():

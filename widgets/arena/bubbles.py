@@ -8,7 +8,6 @@ from ...engine.arena.groups.speech import SAID, SAID_AT, TRANSCRIPT
 from ...engine.clock import SECOND
 from ..map.labels import small_font
 from ..map.lens import pen
-from .live import LiveStage
 from .painting import Action
 
 _PAPER, _INK = "#fffdf5", "#1d222b"  # in either theme, so that speech is not taken for a label
@@ -19,8 +18,8 @@ _LETTERS_A_SECOND = 15
 
 
 def paint(action: Action) -> None:
-    stage = action.stage
-    if not isinstance(stage, LiveStage) or not stage.arena.worlds[TRANSCRIPT][0]:
+    stage = action.live
+    if not stage.arena.worlds[TRANSCRIPT][0]:
         return
     agents, rows = stage.arena.agents, np.array(action.in_view, np.int64)
     said, ages = agents[SAID][stage.rows], stage.arena.now - agents[SAID_AT][stage.rows]

@@ -10,7 +10,6 @@ from ...engine.arena.combat import columns as c
 from ...engine.arena.combat.guns import in_hand
 from ...engine.arena.combat.match import is_match, scores, winner
 from ...engine.arena.combat.space import is_clear, up_to_walls
-from ...engine.arrays import Ints
 from ...engine.clock import SECOND
 from ..fields.number import format_number
 from ..map.figures import archetype_colours
@@ -18,7 +17,6 @@ from ..map.labels import ink_on, small_font
 from ..map.legend import Entry
 from ..map.lens import DASHED, DOTTED, NO_BRUSH, NO_PEN, draw_segments, pen, square
 from ..theme import faded, theme
-from .live import LiveStage
 
 if TYPE_CHECKING:
     from ...engine.arena.arena import Arena
@@ -28,16 +26,6 @@ if TYPE_CHECKING:
 _TRACER, _FLASH, _BURST, _GRAVE = 0.2, 0.25, 0.5, 6.0
 _MOST_MARKED = 200  # agents in view; with more, only the watched one has rings
 _MOST_TEAMS = 6
-
-
-def _arena(action: "Action") -> "Arena":
-    assert isinstance(action.stage, LiveStage)
-    return action.stage.arena
-
-
-def _rows(action: "Action") -> Ints:
-    assert isinstance(action.stage, LiveStage)
-    return action.stage.rows
 
 
 def _colour(arena: "Arena", row: int) -> str:
@@ -53,7 +41,7 @@ def _colour(arena: "Arena", row: int) -> str:
 
 
 def paint_fighting(action: "Action") -> list[Entry]:
-    arena = _arena(action)
+    arena = action.live.arena
     entries = []
     if arena.combat.vitals:
         _paint_graves(action, arena)
@@ -92,9 +80,9 @@ def _paint_abilities(action: "Action", arena: "Arena") -> None:
             painter.setPen(pen(faded(colour, 1 - shares[row]), 2))
             painter.setBrush(faded(colour, 0.35 * (1 - shares[row])))
             painter.drawEllipse(square(at, max(ability.radius * lens.zoom, 9)))
-        under = a[c.lasts_field(ability.id)][_rows(action)] > arena.now
+        under = a[c.lasts_field(ability.id)][action.live.rows] > arena.now
         for figure in (figure for figure in action.few(_MOST_MARKED) if under[figure]):
-            colour = ability.colour or _colour(arena, _rows(action)[figure])
+            colour = ability.colour or _colour(arena, action.live.rows[figure])
             painter.setPen(pen(faded(colour, 0.9), 1.4))
             painter.setBrush(faded(colour, 0.25))
             painter.drawEllipse(square(action.at(figure), action.sizes[figure] + 6))
@@ -136,7 +124,7 @@ def _paint_shots(action: "Action", arena: "Arena") -> None:
 
 def paint_teams(action: "Action") -> list[Entry]:
     """A ring in the team's colour, and an arc that closes as a reload goes on."""
-    arena, painter, rows = _arena(action), action.painter, _rows(action)
+    arena, painter, rows = action.live.arena, action.painter, action.live.rows
     teams = arena.scenario.teams
     coloured = {team.name for team in teams if team.colour or theme.colours.called(team.name)}
     if not (coloured or arena.combat.weapons):
@@ -159,7 +147,7 @@ def paint_teams(action: "Action") -> list[Entry]:
 
 def paint_score(action: "Action") -> list[Entry]:
     """In the top right corner, under whatever is there already."""
-    arena, painter = _arena(action), action.painter
+    arena, painter = action.live.arena, action.painter
     scenario = arena.scenario
     if not (is_match(arena) and (scenario.teams or scenario.score_limit or scenario.score)):
         return []
@@ -194,7 +182,7 @@ def paint_score(action: "Action") -> list[Entry]:
 
 def paint_threat(action: "Action") -> list[Entry]:
     """Aggro ranges; and the watched agent's weapon range and threat table."""
-    arena, painter, lens, rows = _arena(action), action.painter, action.lens, _rows(action)
+    arena, painter, lens, rows = action.live.arena, action.painter, action.lens, action.live.rows
     combat, watched, red = arena.combat, action.stage.watched, theme.colours.error
     if not combat.has_threats:
         return []

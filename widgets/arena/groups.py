@@ -33,9 +33,7 @@ def _is_live(stage: Stage) -> TypeGuard["LiveStage"]:
 
 
 def paint_ties(action: Action) -> list[Entry]:
-    stage, colours = action.stage, theme.colours
-    if not _is_live(stage):
-        return []
+    stage, colours = action.live, theme.colours
     agents, entries = stage.arena.agents, []
     if stage.arena.worlds.grouped[0]:
         rows = stage.rows[~agents.bodiless[stage.rows] & (agents[LEADER][stage.rows] != stage.ids)]
@@ -50,8 +48,8 @@ def paint_ties(action: Action) -> list[Entry]:
 
 
 def paint_tokens(action: Action) -> list[Entry]:
-    stage, colour = action.stage, theme.colours.series[3]
-    if not _is_live(stage) or not stage.arena.agents.attack_tokens.any():
+    stage, colour = action.live, theme.colours.series[3]
+    if not stage.arena.agents.attack_tokens.any():
         return []
     agents, drawn = stage.arena.agents, 0
     for holds, stroke in ((True, pen(colour, 2)), (False, pen(colour, 1.2, DOTTED))):

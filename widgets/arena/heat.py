@@ -18,7 +18,6 @@ from ...model.wording import label
 from ..map.legend import Entry
 from ..theme import theme
 from .heat_menu import chosen_map
-from .live import LiveStage
 from .painting import Action
 
 _PIXELS = 200_000  # of the picture that is stretched over the map
@@ -27,9 +26,9 @@ _UNITS = {"time since seen": " s", "traffic": " m"}
 
 
 def paint(action: Action) -> list[Entry]:
-    stage = action.stage
+    stage = action.live
     influence = chosen_map(stage.project, action.shown)
-    if influence is None or not isinstance(stage, LiveStage) or not len(stage.rows):
+    if influence is None or not len(stage.rows):
         return []
     arena, colours = stage.arena, theme.colours
     layers = layers_of(arena, influence)

@@ -5,7 +5,6 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from ..map.legend import Entry
-from .live import LiveStage
 
 if TYPE_CHECKING:
     from .painting import Action
@@ -13,8 +12,7 @@ if TYPE_CHECKING:
 
 def paint(action: "Action") -> list[Entry]:
     """With nobody watched, it is the first that anybody walks by."""
-    stage = action.stage
-    assert isinstance(stage, LiveStage)
+    stage = action.live
     mind, interpreters = stage.arena.brains.mind, stage.arena.brains.interpreters.values()
     deciders = (decider for one in interpreters for decider in one.program.deciders)
     wanted = np.ones(mind.memory.size, np.bool_)

@@ -12,7 +12,6 @@ from ...engine.brain.values import FIRST_SPOT, points_of_spots
 from ..map.legend import Entry
 from ..map.lens import NO_BRUSH, NO_PEN, heading, pen, polygon, square
 from ..theme import faded, theme
-from .live import LiveStage
 from .painting import Action
 
 # From the worst score to the best, lighter all the way, so that it reads with any colour blindness.
@@ -26,8 +25,8 @@ def colour_of(share: float) -> QColor:
 
 
 def paint_candidates(action: Action) -> list[Entry]:
-    stage, painter, colours = action.stage, action.painter, theme.colours
-    if not isinstance(stage, LiveStage) or stage.watched is None:
+    stage, painter, colours = action.live, action.painter, theme.colours
+    if stage.watched is None:
         return []
     row, scores, chosen = int(stage.rows[stage.watched]), dict[int, float](), set[int]()
     brain = BrainView.of(stage.arena.brains, row)
@@ -53,9 +52,7 @@ def paint_candidates(action: Action) -> list[Entry]:
 
 
 def paint_posts(action: Action) -> list[Entry]:
-    stage = action.stage
-    if not isinstance(stage, LiveStage):
-        return []
+    stage = action.live
     (holders,) = holding(stage.arena)[stage.rows].nonzero()
     action.painter.setBrush(NO_BRUSH)
     for at in holders.tolist():
@@ -66,8 +63,8 @@ def paint_posts(action: Action) -> list[Entry]:
 
 
 def paint_cover(action: Action) -> list[Entry]:
-    stage, colour = action.stage, theme.colours.series[2]
-    if not isinstance(stage, LiveStage) or not len(stage.rows):
+    stage, colour = action.live, theme.colours.series[2]
+    if not len(stage.rows):
         return []
     points = cover_of(stage.level, float(stage.figures.radii[stage.watched or 0]))
     corners = [(heading(turn) * 4).toTuple() for turn in (0, 90, 180, 270)]

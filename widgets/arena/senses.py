@@ -20,7 +20,7 @@ from ..map.legend import Entry
 from ..map.lens import DOTTED, NO_BRUSH, draw_segments, pen, polygon, square
 from ..map.marks import paint_dots
 from ..theme import faded, theme
-from .belongings import MOST_AGENTS, live
+from .belongings import MOST_AGENTS
 
 if TYPE_CHECKING:
     from .painting import Action
@@ -32,7 +32,7 @@ _NOISE_KEPT = 10  # seconds for which the place of the last one heard is marked
 
 
 def paint_peripheral(action: "Action") -> list[Entry]:
-    stage, painter, lens = live(action), action.painter, action.lens
+    stage, painter, lens = action.live, action.painter, action.lens
     agents, drawn = stage.arena.agents, False
     for figure in action.few(_MOST_SIDE_CONES):
         row, colour = stage.rows[figure], stage.states(figure)[1] or stage.figures.colour(figure)
@@ -48,7 +48,7 @@ def paint_peripheral(action: "Action") -> list[Entry]:
 
 def paint_suspicion(action: "Action") -> list[Entry]:
     """A ring that fills with the highest meter for any enemy, in brains that read it."""
-    stage, painter, drawn = live(action), action.painter, False
+    stage, painter, drawn = action.live, action.painter, False
     for figure in action.few(MOST_AGENTS):
         brain = BrainView.of(stage.arena.brains, int(stage.rows[figure]))
         if brain is None or not _mentions_suspicion(brain.brain):
@@ -71,7 +71,7 @@ def _mentions_suspicion(brain: Brain) -> bool:
 
 def paint_noises(action: "Action") -> list[Entry]:
     """A noise spreads as it carries: round walls, and no further than it is loud."""
-    arena, painter, lens = live(action).arena, action.painter, action.lens
+    arena, painter, lens = action.live.arena, action.painter, action.lens
     ages = [((arena.now - n.time) / SECOND / NOISE_SECONDS, n) for n in arena.state.echoes]
     recent = [(age, noise) for age, noise in ages if noise.world == 0 and 0 <= age < 1]
     spreading = [noise for _, noise in recent if noise.kind != "steps"][-_MOST_SPREADING:]
@@ -110,7 +110,7 @@ def _spread(navigator: Navigator, noise: Noise, shut: bytes) -> tuple[Floats, Fl
 
 def paint_beliefs(action: "Action") -> list[Entry]:
     """Where the watched agent has things: others, the last noise, and its own point variables."""
-    stage, painter, lens, colour = live(action), action.painter, action.lens, theme.colours.live
+    stage, painter, lens, colour = action.live, action.painter, action.lens, theme.colours.live
     if stage.watched is None:
         return []
     arena, agents, row = stage.arena, stage.arena.agents, stage.rows[stage.watched]

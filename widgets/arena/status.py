@@ -16,7 +16,6 @@ from ...model.wording import name_of
 from ..map.labels import small_font
 from ..map.lens import NO_BRUSH, pen
 from ..theme import faded, theme
-from .belongings import live
 
 if TYPE_CHECKING:
     from .painting import Action
@@ -27,14 +26,14 @@ _ROW, _WIDEST, _MOST_METRICS = 15, 190, 6
 
 
 def paint_night(action: "Action") -> None:
-    if (dark := 1 - daylight(live(action).arena)) > 0:
+    if (dark := 1 - daylight(action.live.arena)) > 0:
         shade = dark * (0.6 if theme.colours.dark else 0.35)
         action.painter.fillRect(action.lens.frame, faded(_NIGHT, shade))
 
 
 def paint_events(action: "Action") -> None:
     """A timed event shows its name for a while, where it happens."""
-    arena, painter = live(action).arena, action.painter
+    arena, painter = action.live.arena, action.painter
     for event in (event for event in arena.scenario.events if event.applies("position")):
         since = arena.now / SECOND - event.at
         age = (since % event.every if event.every and since > 0 else since) / _EVENT_SECONDS
@@ -81,7 +80,7 @@ def _tells_the_time(project: Project) -> bool:
 def paint_status(action: "Action") -> None:
     """In the top right corner; the watched agent's scores have the left."""
     painter, colours = action.painter, theme.colours
-    if not (lines := status_of(live(action).arena)):
+    if not (lines := status_of(action.live.arena)):
         return
     sizes = QFontMetricsF(font := small_font(pixels=10))
     lines = [(" ".join(name[:100].split()), " ".join(text[:100].split())) for name, text in lines]
