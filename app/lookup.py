@@ -1,6 +1,7 @@
-"""Finding the part of a project that an option names."""
+"""Finding the part of a project that an option names, with errors that name the file."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TypeVar
 
@@ -19,3 +20,12 @@ def named(parts: Sequence[AnyNamed], wanted: str, noun: str, file: Path) -> AnyN
         raise ProjectError(f"{file}: has no {noun}")
     names = ", ".join(f'"{part.name}"' for part in parts)
     raise ProjectError(f'{file}: has no {noun} "{wanted}"; its {noun}s are {names}')
+
+
+@contextmanager
+def about(project: str) -> Iterator[None]:
+    """Errors within name the project's file."""
+    try:
+        yield
+    except ProjectError as error:
+        raise ProjectError(f"{project}: {error}") from None

@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections.abc import Sequence
 from typing import Any
 
 import click
@@ -29,3 +30,9 @@ def warn(text: str) -> None:
 def print_json(document: Any) -> None:
     """ASCII only, so that it reads alike in every encoding. Arrays become lists."""
     click.echo(json.dumps(document, allow_nan=False, default=lambda array: array.tolist()))
+
+
+def say_table(rows: Sequence[Sequence[str]]) -> None:
+    widths = [max(map(len, cells)) for cells in zip(*rows, strict=True)]
+    for row in rows:
+        say("  " + "  ".join(map(str.ljust, row, widths)).rstrip())

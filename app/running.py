@@ -1,28 +1,24 @@
 """What the commands that play many runs share: their options, workers and progress."""
 
-import math
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from functools import reduce
-from pathlib import Path
 from time import monotonic
 from typing import Any
 
 import click
 
-from ..engine.catalogue import CATALOGUE
 from ..engine.evidence.pools import Pool, Processes, ThisProcess, cores
 from ..engine.evidence.runner import Runner
 from ..engine.evidence.store import Store
 from ..model.base import Scalar
 from ..model.checks import SEED_LIMIT
 from ..model.errors import ProjectError
-from ..model.problems import problems
 from ..model.project import Project
 from ..model.settings import Setting, read_value, setting_named
 from ..model.wording import counted
-from .commands.check import as_line
-from .output import say, warn
+from .options import a_length
+from .output import warn
 
 SECONDS_BETWEEN_REPORTS = 3.0
 MOST_WORKERS = 1024
@@ -31,25 +27,6 @@ _STARTING = "The workers are starting. The first time, they compile the engine."
 
 Command = Callable[..., Any]
 SEEDS = click.IntRange(1, SEED_LIMIT)
-
-
-class Output(click.Path):
-    """A file to write. Its folder is looked for at once, so that a long job is not wasted."""
-
-    def __init__(self) -> None:
-        super().__init__(dir_okay=False, path_type=Path)
-
-    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
-        path: Any = super().convert(value, param, ctx)
-        if not path.parent.is_dir():
-            self.fail(f"there is no folder {path.parent}.", param, ctx)
-        return path
-
-
-def _a_length(context: click.Context, option: click.Parameter, value: float | None) -> float | None:
-    if value is not None and math.isnan(value):
-        raise click.BadParameter("nan is not a length of time.")
-    return value
 
 
 def together(*options: Callable[[Command], Command]) -> Callable[[Command], Command]:
@@ -61,7 +38,7 @@ scenario_options = together(
     click.option(
         "--seconds",
         type=click.FloatRange(0, 1e9, min_open=True),
-        callback=_a_length,
+        callback=a_length,
         metavar="S",
         help="How long a run lasts. By default its time limit, or else 30; in a match, 300.",
     ),
@@ -81,23 +58,6 @@ worker_options = together(
         help="Worlds that are stepped together. It changes the speed, never the result.",
     ),
 )
-
-
-def warn_of_errors(project: Project) -> bool:
-    """A project with errors runs as far as it can."""
-    errors = [problem for problem in problems(project, CATALOGUE) if problem.severity == "error"]
-    for problem in errors:
-        warn(as_line(project, problem))
-    return bool(errors)
-
-
-@contextmanager
-def about(project: str) -> Iterator[None]:
-    """Errors within name the project's file."""
-    try:
-        yield
-    except ProjectError as error:
-        raise ProjectError(f"{project}: {error}") from None
 
 
 @contextmanager
@@ -169,9 +129,3 @@ def ranged(project: Project, text: str, form: str) -> tuple[Setting, list[float]
     if len(numbers) != form.count(":") + 1 or not all(abs(number) <= 1e12 for number in numbers):
         raise ProjectError(f'"{text}" should have the form {form}')
     return setting, numbers
-
-
-def say_table(rows: Sequence[Sequence[str]]) -> None:
-    widths = [max(map(len, cells)) for cells in zip(*rows, strict=True)]
-    for row in rows:
-        say("  " + "  ".join(map(str.ljust, row, widths)).rstrip())

@@ -9,7 +9,7 @@ from ...model import files
 from ...model.problems import Problem, problems
 from ...model.project import Project
 from ...model.wording import counted, where
-from ..output import json_option, print_json, say
+from ..output import json_option, print_json, say, warn
 
 
 @click.command()
@@ -41,3 +41,11 @@ def as_record(project: Project, problem: Problem) -> dict[str, str]:
 
 def as_line(project: Project, problem: Problem) -> str:
     return f"{problem.severity}: {where(project, problem.node)}: {problem.message}"
+
+
+def warn_of_errors(project: Project) -> list[Problem]:
+    """A project with errors runs as far as it can."""
+    errors = [problem for problem in problems(project, CATALOGUE) if problem.severity == "error"]
+    for problem in errors:
+        warn(as_line(project, problem))
+    return errors

@@ -16,8 +16,10 @@ from ...model.settings import with_settings
 from ...model.text_files import write_text
 from ...model.wording import counted, name_of
 from .. import running
-from ..lookup import named
-from ..output import json_option, print_json, say
+from ..lookup import about, named
+from ..options import Output
+from ..output import json_option, print_json, say, say_table
+from .check import warn_of_errors
 
 _SWEEP = "PATH=LOW:HIGH:STEPS"
 
@@ -38,8 +40,8 @@ _SWEEP = "PATH=LOW:HIGH:STEPS"
 @click.option("--sweep", "sweeps", multiple=True, metavar=_SWEEP, help="Once, or twice for a grid.")
 @click.option("--against", metavar="PROJECT", help="Compare with another version of the project.")
 @click.option("--swap-sides", is_flag=True, help="Also play each seed with the teams exchanged.")
-@click.option("--csv", type=running.Output(), metavar="FILE", help="Write a row for each run.")
-@click.option("--html", type=running.Output(), metavar="FILE", help="Write a report with plots.")
+@click.option("--csv", type=Output(), metavar="FILE", help="Write a row for each run.")
+@click.option("--html", type=Output(), metavar="FILE", help="Write a report with plots.")
 @running.worker_options
 @json_option
 def command(
@@ -69,7 +71,7 @@ def command(
     experiment = Experiment(name="Experiment")
     if name is not None:
         experiment = named(loaded.experiments, name, "experiment", Path(project))
-    with running.about(project):
+    with about(project):
         given = {
             "scenario": scenario and loaded.scenario(scenario).id,
             "seconds": seconds,
@@ -83,7 +85,7 @@ def command(
             raise ProjectError("this experiment compares two versions: name one with --against")
         loaded = with_settings(loaded, running.assignments(loaded, sets))
         loaded.scenario(experiment.scenario or None)
-    has_errors = running.warn_of_errors(loaded)
+    errors = warn_of_errors(loaded)
     with running.running(**workers) as runner:
         results = run_experiment(loaded, experiment, runner, saved)
     if as_json:
@@ -96,7 +98,7 @@ def command(
         from ...engine.evidence.html_report import as_html
 
         write_text(html, as_html(results))
-    sys.exit(1 if has_errors else 0)
+    sys.exit(1 if errors else 0)
 
 
 def _comparison(
@@ -128,5 +130,5 @@ def _describe(results: Results) -> None:
         f"{results.elapsed:.1f} s, {results.simulated / results.elapsed:,.0f} simulated seconds a "
         "second"
     )
-    running.say_table(summary_table(results))
+    say_table(summary_table(results))
     say(results.verdict())

@@ -10,7 +10,9 @@ from ...model import files
 from ...model.project import Project
 from ...model.wording import counted, where
 from .. import running
+from ..lookup import about
 from ..output import json_option, print_json, say
+from .check import warn_of_errors
 
 
 @click.command()
@@ -32,9 +34,9 @@ def command(
     With no time limit and no --seconds, a run lasts 120 s. Exits with 1 if anything is found.
     """
     loaded = files.load(project)
-    with running.about(project):
+    with about(project):
         chosen = loaded.scenario(scenario)
-    has_errors = running.warn_of_errors(loaded)
+    errors = warn_of_errors(loaded)
     with running.running(**workers) as runner:
         playtest = run_playtest(loaded, chosen.id, runner, seeds, seconds or 0.0)
     if as_json:
@@ -50,7 +52,7 @@ def command(
             say(f"{one.kind}: {where(loaded, one.node)}: {one.message} ({at})")
         found = counted(len(playtest.findings), "finding")
         say(f"{found} in {counted(seeds, 'run')} of {chosen.name}, up to {playtest.seconds:g} s.")
-    sys.exit(1 if playtest.findings or has_errors else 0)
+    sys.exit(1 if playtest.findings or errors else 0)
 
 
 def _record(project: Project, finding: Finding) -> dict[str, Any]:

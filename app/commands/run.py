@@ -8,14 +8,13 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from ...engine.catalogue import CATALOGUE
 from ...model import files
 from ...model.checks import run_length
-from ...model.errors import ProjectError
-from ...model.problems import problems
 from ...model.wording import counted
-from ..output import json_option, print_json, say, warn
-from .check import as_line, as_record
+from ..lookup import about
+from ..options import a_length
+from ..output import json_option, print_json, say, say_table, warn
+from .check import as_line, as_record, warn_of_errors
 from .outputs import FILE, Outputs, check_folder, output_options
 
 if TYPE_CHECKING:
@@ -32,6 +31,7 @@ SLOW_SECONDS = 3.0  # of waiting, before progress is shown
 @click.option(
     "--seconds",
     type=click.FloatRange(0, 1e9),
+    callback=a_length,
     metavar="S",
     help="How long. By default the scenario's time limit; with none, 30, or 300 for a match.",
 )
@@ -54,19 +54,13 @@ def command(
 
     A project with errors runs as far as it can, and the exit status is then 1.
     """
-    if seconds is not None and math.isnan(seconds):
-        raise click.BadParameter("nan is not a length of time.", param_hint="'--seconds'")
     loaded = files.load(project)
-    try:
+    with about(project):
         chosen = loaded.scenario(scenario)
-    except ProjectError as error:
-        raise ProjectError(f"{project}: {error}") from None
     outputs = Outputs(**wanted)
     outputs.check()
     check_folder(replay)
-    errors = [problem for problem in problems(loaded, CATALOGUE) if problem.severity == "error"]
-    for problem in errors:
-        warn(as_line(loaded, problem))
+    errors = warn_of_errors(loaded)
 
     from ...engine.simulation import Simulation
     from ...engine.summary import summary
@@ -121,9 +115,7 @@ def _describe(result: dict[str, Any]) -> None:
     for agent in agents[:MOST_LISTED]:
         place, states = "{:.1f}, {:.1f}".format(*agent["position"]), ", ".join(agent["states"])
         rows.append((agent["name"], place, f"{agent['travelled']:.1f} m", states))
-    widths = [max(map(len, cells)) for cells in zip(*rows, strict=True)]
-    for row in rows:
-        say("  " + "  ".join(map(str.ljust, row, widths)).rstrip())
+    say_table(rows)
     if agents[MOST_LISTED:]:
         say(f"  and {len(agents) - MOST_LISTED:,} more; --json lists them all")
     metrics = result["metrics"].items()

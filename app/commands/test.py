@@ -14,8 +14,10 @@ from ...model.project import Project
 from ...model.text_files import write_text
 from ...model.wording import counted, label, name_of
 from ..lookup import named
+from ..options import Output
 from ..output import json_option, print_json, say, warn
-from ..running import SEEDS, Output, running, warn_of_errors, worker_options
+from ..running import SEEDS, running, worker_options
+from .check import warn_of_errors
 
 
 @click.command()
@@ -40,7 +42,7 @@ def command(
     loaded = files.load(project)
     checks = [named(loaded.checks, name, "check", Path(project)) for name in names] or loaded.checks
     checks = [c.but(seeds=seeds) if seeds and c.seeds > 1 else c for c in checks]
-    has_errors, started = warn_of_errors(loaded), perf_counter()
+    errors, started = warn_of_errors(loaded), perf_counter()
     if not checks:
         warn(f"{project} has no checks. Add some in the editor, under Test.")
     with running(**workers) as runner:
@@ -55,7 +57,7 @@ def command(
             mark = "pass" if result.passed else "FAIL"
             say(f"{mark}  {label(loaded, result.check)}: {result.message}")
         say(f"{len(results) - failed} of {counted(len(results), 'check')} passed.")
-    sys.exit(1 if failed or has_errors else 0)
+    sys.exit(1 if failed or errors else 0)
 
 
 def _record(project: Project, result: CheckResult) -> dict[str, Any]:

@@ -11,8 +11,8 @@ from ...model.planning.policies import Policy
 from ...model.project import Project
 from ...model.tree import ancestry, every
 from ...model.wording import label, where
+from ..options import Output
 from ..output import json_option, print_json, say, warn
-from ..running import Output
 
 
 @click.command()

@@ -16,8 +16,10 @@ from ...model.scenarios import Scenario
 from ...model.settings import settings, spelt
 from ...model.wording import label
 from .. import running
-from ..lookup import named
-from ..output import json_option, print_json, say
+from ..lookup import about, named
+from ..options import Output
+from ..output import json_option, print_json, say, say_table
+from .check import warn_of_errors
 
 _VARY = "PATH=LOW:HIGH"
 
@@ -35,7 +37,7 @@ _VARY = "PATH=LOW:HIGH"
 @click.option("--rounds", type=click.IntRange(1, 1000), metavar="N", help="By default 4.")
 @click.option("--seeds", type=running.SEEDS, metavar="N", help="For each try. By default 30.")
 @click.option("--fresh-seeds", type=running.SEEDS, metavar="N", help="To confirm. By default 200.")
-@click.option("-o", "--output", type=running.Output(), help="Write the tuned project here.")
+@click.option("-o", "--output", type=Output(), help="Write the tuned project here.")
 @running.worker_options
 @json_option
 def command(
@@ -68,21 +70,21 @@ def command(
     tuning = Tuning()
     if name is not None or not vary:
         tuning = named(loaded.tunings, name or "", "tuning", Path(project))
-    with running.about(project):
+    with about(project):
         chosen = loaded.scenario(scenario or tuning.scenario or None)
         bounds = (running.ranged(loaded, text, _VARY) for text in vary)
         knobs = {s.path: Knob(path=s.path, low=low, high=high) for s, (low, high) in bounds}
         given |= {"scenario": chosen.id, "knobs": list(knobs.values())}
         tuning = tuning.but(**{field: value for field, value in given.items() if value})
         tuning = tuning.but(**_goal(loaded, chosen, win_rate, mean, checks))
-    running.warn_of_errors(loaded)
+    warn_of_errors(loaded)
     with running.running(workers, scheduler, batch) as runner:
         tuned = run_tuning(loaded, tuning, runner)
     if as_json:
         print_json(_document(tuned))
     else:
         rows = [(k.name, spelt(k.value), spelt(tuned.values[k.path])) for k in tuned.knobs]
-        running.say_table([("Number", "Before", "After"), *rows])
+        say_table([("Number", "Before", "After"), *rows])
         say(tuned.verdict())
     if output:
         files.save(
