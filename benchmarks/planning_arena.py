@@ -5,7 +5,7 @@ from time import perf_counter, process_time
 
 import mindyard
 from mindyard.model.edits import change, insert
-from mindyard.model.planning.encounters import Change, Move
+from mindyard.model.planning.encounters import Move, MoveEffect
 from mindyard.model.scenarios import Agent
 
 AGENTS, NODES, SECONDS, ROUNDS = 20, 2_000, 5, 5
@@ -18,7 +18,9 @@ def crowded_duel():
     mine, theirs = project.brains[0].chart.states[1].work.sides
 
     def move(name, condition, **effects):
-        changes = [Change(variable=f"wary-{one}", value=value) for one, value in effects.items()]
+        changes = [
+            MoveEffect(variable=f"wary-{one}", value=value) for one, value in effects.items()
+        ]
         return Move(name=name, condition=condition, effects=changes)
 
     rest = move("Rest", "gap > 3", my_health="min(my_health * 1.03, 100)")

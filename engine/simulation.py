@@ -7,16 +7,12 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ..model.archetypes import body_of
-from ..model.geometry import layout_of
 from ..model.project import Project
 from ..model.scenarios import Scenario
 from ..model.wording import name_of
 from .arena import population
 from .arena.arena import Arena, map_of
-from .arena.find_paths import replan
 from .arena.influence.layers import grid_for
-from .arena.move import free_from_walls
-from .arena.outcomes import reopen
 from .arena.state import ArenaState
 from .brain.inspection import BrainView
 from .brain.mind import MindState
@@ -24,6 +20,7 @@ from .catalogue import CATALOGUE
 from .clock import SECOND
 from .inputs import Edit, Input
 from .journal import Journal
+from .live_edit import take_edit
 from .navigation.navigator import navigator_for
 from .phases import PHASES
 from .play import carry_out
@@ -208,7 +205,7 @@ class Simulation:
     def carry_out(self, change: Input) -> None:
         """As `apply`, for an input that is in a log already."""
         if isinstance(change, Edit):
-            self._take_edit(change.project)
+            take_edit(self.arena, change.project, self._scenario_in(change.project))
         else:
             carry_out(self.arena, change)
 
@@ -236,25 +233,6 @@ class Simulation:
         """A run outlives the deletion of its scenario."""
         return next((s for s in project.scenarios if s.id == self.scenario.id), self.scenario)
 
-    def _take_edit(self, project: Project) -> None:
-        arena, before, scenario = self.arena, self.scenario, self._scenario_in(project)
-        same_cast = scenario.agents is before.agents and scenario.groups is before.groups
-        same_cast &= project.archetypes is self.project.archetypes
-        ground = _ground_of(arena)
-        arena.project, arena.scenario = project, scenario
-        reopen(arena)
-        arena.refresh()
-        if scenario.objects is not before.objects:
-            arena.props.follow_scenario()
-        if _ground_of(arena) != ground:
-            free_from_walls(arena, np.flatnonzero(arena.live))
-            replan(arena, np.flatnonzero(arena.live))
-        if same_cast:
-            arena.brains.cast(project, arena.roles)
-        else:
-            population.follow_scenario(arena)
-            population.muster(arena)
-
 
 def prepare(project: Project, scenario: Scenario) -> None:
     """Build the scenario's navigation, which a large map takes a while for. Safe on any thread."""
@@ -263,8 +241,3 @@ def prepare(project: Project, scenario: Scenario) -> None:
     navigator_for(map_of(project, scenario)).prepare(radii)
     for influence in project.influence_maps:
         grid_for(influence, map_of(project, scenario), scenario)
-
-
-def _ground_of(arena: Arena) -> object:
-    """What paths depend on. Not the navigator itself, whose identity depends on a cache."""
-    return layout_of(arena.things.map), arena.things.map.navigation, arena.shut.tolist()

@@ -14,10 +14,10 @@ MANNERS = ("gives way", "stands firm", "passes through")
 
 
 class Override(Data):
-    """Another value for a tunable of the brain; see `tunables` for paths."""
+    """Another value for a tunable of the brain, or of a stat."""
 
-    path: str
-    value: Scalar | Curve
+    path: str = Field(description="A part's id and then its fields: 3fa9c1.curve.slope.")
+    value: Scalar | Curve = Field(description="What takes the place of the part's own value.")
     spread: float = Field(
         default=0.0,
         ge=0,
@@ -158,7 +158,9 @@ class Archetype(Named):
         le=1e9,
         description="After this long, an attacker gives its token to one that is waiting.",
     )
-    overrides: Annotated[tuple[Override, ...], HIDDEN] = ()
+    overrides: Annotated[tuple[Override, ...], HIDDEN] = Field(
+        default=(), description="Its own values for settings of its brain, and of stats."
+    )
 
 
 @dataclass(frozen=True)

@@ -64,7 +64,9 @@ class Transition(Node):
         default=False, description="Going to a state inside this one does not leave this one."
     )
     actions: tuple[Action, ...] = ()
-    bends: Annotated[tuple[Point, ...], HIDDEN] = ()
+    bends: Annotated[tuple[Point, ...], HIDDEN] = Field(
+        default=(), description="Points of the chart that its arrow passes through."
+    )
 
 
 class State(Named):
@@ -100,8 +102,12 @@ class State(Named):
     )
     transitions: tuple[Transition, ...] = ()
     states: Annotated[tuple["State", ...], HIDDEN] = ()
-    box: Annotated[Box | None, HIDDEN] = None
-    collapsed: Annotated[bool, HIDDEN] = False
+    box: Annotated[Box | None, HIDDEN] = Field(
+        default=None, description="Its x, y, width and height in its parent. Unset, it is laid out."
+    )
+    collapsed: Annotated[bool, HIDDEN] = Field(
+        default=False, description="The chart hides the states inside it."
+    )
     colour: Colour = Field(default="", description="Marks it in the chart and in the arena.")
     note: Paragraph = Field(default="", description="For people; it changes nothing.")
 
@@ -120,7 +126,9 @@ class Note(Node):
     """A sticky note on a chart."""
 
     text: Paragraph = Field(default="", description="For people; it changes nothing.")
-    box: Annotated[Box, HIDDEN] = (0.0, 0.0, 180.0, 80.0)
+    box: Annotated[Box, HIDDEN] = Field(
+        default=(0.0, 0.0, 180.0, 80.0), description="Its x, y, width and height."
+    )
     colour: Colour = Field(default="", description="The colour of its paper.")
 
 

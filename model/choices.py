@@ -9,7 +9,7 @@ from .brains import Brain
 from .charts import State, Transition
 from .maps import Map
 from .objects import Use
-from .planning.encounters import Change, Lookahead
+from .planning.encounters import Lookahead, MoveEffect
 from .planning.policies import Bucket, Odds, Policy, Reward
 from .project import Project
 from .scenarios import Scenario
@@ -33,7 +33,7 @@ def choices(project: Project, node: Node, field: str) -> Sequence[Named]:
             return [child for child in inner if not child.is_history]
         case Consideration(), "same_as" if brain:
             return [c for c in every(brain, Consideration) if not c.same_as and c.id != node.id]
-        case Change(), "variable" if encounter := enclosing(project, node.id, Lookahead):
+        case MoveEffect(), "variable" if encounter := enclosing(project, node.id, Lookahead):
             return encounter.variables
         case Odds(), _ if policy := enclosing(project, node.id, Policy):
             return policy.options if field == "option" else every(policy, Bucket)

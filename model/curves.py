@@ -62,7 +62,9 @@ class Curve(Data):
     mirrored: Annotated[bool, When("kind", ("polynomial",))] = Field(
         default=False, description="Reads it from right to left."
     )
-    points: Annotated[tuple[tuple[Share, Share], ...], HIDDEN] = ()
+    points: Annotated[tuple[tuple[Share, Share], ...], HIDDEN] = Field(
+        default=(), description="The x and y of each point, for the kind points."
+    )
     smooth: Annotated[bool, When("kind", ("points",))] = Field(
         default=False, description="Joins the points with a spline that never overshoots."
     )

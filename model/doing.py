@@ -15,8 +15,12 @@ class Activity(Node):
     """One activity of the catalogue. An argument that is left out takes its default."""
 
     kind: Annotated[Literal["activity"], HIDDEN] = "activity"
-    activity: Annotated[str, HIDDEN] = "wait"
-    arguments: Annotated[TextsByName, HIDDEN] = Field(default={}, validate_default=True)
+    activity: Annotated[str, HIDDEN] = Field(
+        default="wait", description="Its name in the catalogue, such as move_to."
+    )
+    arguments: Annotated[TextsByName, HIDDEN] = Field(
+        default={}, validate_default=True, description="Expressions, by the names of its settings."
+    )
 
 
 class Sequence(Node):

@@ -10,6 +10,7 @@ from .base import Node, Ref, marked
 from .charts import DEPTH_LIMIT, State, Transition
 from .experiments import Tunable
 from .project import Project
+from .scenarios import Recording
 from .tree import ancestry, child_fields, children, get, index, walk
 
 AnyNode = TypeVar("AnyNode", bound=Node)
@@ -109,11 +110,15 @@ def referred_to(node: Node) -> list[str]:
     ids = [one for field in marked(type(node), Ref) for one in as_ids(getattr(node, field))]
     ids += [override.path.partition(".")[0] for override in getattr(node, "overrides", ())]
     ids += node.path.split(".")[:-1] if isinstance(node, Tunable) else ()
+    ids += node.named_ids() if isinstance(node, Recording) else ()
     return [*ids, *node.arguments] if isinstance(node, State) else ids
 
 
 def redirect(node: Node, new_ids: dict[str, str]) -> Node:
-    """Point this node's references at other ids; "" drops a reference."""
+    """Point this node's references at other ids; "" drops a reference.
+
+    A recording or a setting's path keeps the id of what is deleted, and that shows as a problem.
+    """
     if not any(one in new_ids for one in referred_to(node)):
         return node
     fields: dict[str, Any] = {}
@@ -132,4 +137,9 @@ def redirect(node: Node, new_ids: dict[str, str]) -> Node:
         fields["arguments"] = {
             new: text for one, text in node.arguments.items() if (new := new_ids.get(one, one))
         }
+    if isinstance(node, Tunable):
+        *ids, last = node.path.split(".")
+        fields["path"] = ".".join([*(new_ids.get(one) or one for one in ids), last])
+    if isinstance(node, Recording):
+        fields["cues"] = node.cues_with(new_ids)
     return node.but(**fields)

@@ -19,8 +19,12 @@ class MapItem(Named):
 
 
 class Shape(MapItem):
-    outline: Annotated[Ring, HIDDEN] = ()
-    holes: Annotated[tuple[Ring, ...], HIDDEN] = ()
+    outline: Annotated[Ring, HIDDEN] = Field(
+        default=(), description="The x and y of each vertex. The last joins the first."
+    )
+    holes: Annotated[tuple[Ring, ...], HIDDEN] = Field(
+        default=(), description="Outlines that are cut out of it."
+    )
 
 
 class Floor(Shape):
@@ -121,10 +125,12 @@ class Backdrop(Data):
 class Origin(Data):
     """The file that a map was imported from, and the choices made, for importing it again."""
 
-    file: str = ""  # Relative to the project's folder, where it had one.
-    level: str = ""
-    solid: tuple[str, ...] | None = None  # None leaves it to the layers' names.
-    scale: float = Field(default=1.0, gt=0)
+    file: str = Field(default="", description="Relative to the project's folder, if it had one.")
+    level: str = Field(default="", description="Which level of an LDtk project.")
+    solid: tuple[str, ...] | None = Field(
+        default=None, description="The layers that block. Unset, their names decide."
+    )
+    scale: float = Field(default=1.0, gt=0, description="Metres to a unit of the file.")
 
 
 class Map(Named):
@@ -136,4 +142,6 @@ class Map(Named):
     routes: Annotated[tuple[Route, ...], HIDDEN] = ()
     navigation: Navigation = Navigation()
     backdrop: Backdrop = Field(default=Backdrop(), title="Reference image")
-    origin: Annotated[Origin | None, HIDDEN] = None
+    origin: Annotated[Origin | None, HIDDEN] = Field(
+        default=None, description="Where it was imported from, if it was."
+    )

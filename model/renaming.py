@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 
+from .archetypes import Archetype
 from .base import Named, Node
 from .brains import Brain, Parameter, Value, Variable
 from .catalogue import Catalogue, Param
@@ -15,7 +16,7 @@ from .planning.encounters import EncounterVariable, Lookahead
 from .project import Project
 from .slots import Slot, brain_for, slots, values_at
 from .stats import Stat
-from .teams import with_members_renamed
+from .teams import with_members_renamed, with_team_kept
 from .tree import enclosing, every, get, walk
 from .word_renaming import rename_word, word_users
 
@@ -49,6 +50,8 @@ def rename(project: Project, node_id: str, name: str, catalogue: Catalogue) -> P
             project = _rename_done_event(project, brain.id, node, name)
     if isinstance(node, Team):
         project = with_members_renamed(project, node, name)
+    if isinstance(node, Archetype):
+        project = with_team_kept(project, node)
     return change(project, node_id, name=name)
 
 

@@ -1,6 +1,7 @@
 """Scenarios: agents and objects on a map, what happens when, and what ends and measures a run."""
 
 import math
+from collections.abc import Mapping
 from typing import Annotated, Literal
 
 from pydantic import Field
@@ -32,7 +33,9 @@ class Agent(Named):
     leads: bool = Field(
         default=False, description="It leads its group. Otherwise the first to be placed does."
     )
-    overrides: Annotated[tuple[Override, ...], HIDDEN] = ()
+    overrides: Annotated[tuple[Override, ...], HIDDEN] = Field(
+        default=(), description="Its own values for settings of its brain, and of stats."
+    )
 
 
 class Object(Named):
@@ -89,7 +92,9 @@ class SpawnGroup(Scheduled):
     )
     team: str = Field(default="", description="Unset, it is the archetype's team.")
     group: str = Field(default="", description="Agents with the same word here start as a group.")
-    overrides: Annotated[tuple[Override, ...], HIDDEN] = ()
+    overrides: Annotated[tuple[Override, ...], HIDDEN] = Field(
+        default=(), description="Its own values for settings of its brain, and of stats."
+    )
 
 
 class TimedEvent(Scheduled):
@@ -154,7 +159,8 @@ class Metric(Survey):
     )
 
 
-# The second, what was done, to which agent, a point, an amount and a text: one line in the file.
+_WITH_AN_ID = ("invite", "spawn", "door")  # the cues whose text is a guest, an archetype or a door
+
 Cue = tuple[
     Annotated[float, Field(ge=0, le=1e9)], str, str, Coordinate, Coordinate, Coordinate, str
 ]
@@ -164,7 +170,25 @@ class Recording(Named):
     """What a player did in a run, to be done again in every run."""
 
     enabled: bool = Field(default=True, title="Plays", description="Untick to run without it.")
-    cues: Annotated[tuple[Cue, ...], HIDDEN] = ()
+    cues: Annotated[tuple[Cue, ...], HIDDEN] = Field(
+        default=(),
+        description="Each has the second, what was done, the id of the agent (for a spawned one, "
+        "its group's id, # and its number), x, y, an amount and a text.",
+    )
+
+    def named_ids(self) -> list[str]:
+        named = {cue[2] for cue in self.cues} | {c[6] for c in self.cues if c[1] in _WITH_AN_ID}
+        return sorted({one.partition("#")[0] for one in named} - {""})
+
+    def cues_with(self, new_ids: Mapping[str, str]) -> tuple[Cue, ...]:
+        def renewed(named: str) -> str:
+            origin, mark, number = named.partition("#")
+            return (new_ids.get(origin) or origin) + mark + number
+
+        return tuple(
+            (at, kind, renewed(who), x, y, amount, renewed(text) if kind in _WITH_AN_ID else text)
+            for at, kind, who, x, y, amount, text in self.cues
+        )
 
 
 class Scenario(Named):

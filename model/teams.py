@@ -1,11 +1,15 @@
-"""Keeping a team's members when it is renamed. They refer to it by name."""
+"""Keeping a team together through a rename. Its members and tunings refer to it by name."""
 
 from .archetypes import Archetype
 from .base import Node
 from .combat import Team
-from .edits import replace, rewrite
+from .edits import change, replace, rewrite
+from .experiments import Tuning
 from .project import Project
 from .scenarios import Agent, SpawnGroup
+from .tree import walk
+
+_NAMES_A_TEAM = Archetype | Agent | SpawnGroup | Tuning
 
 
 def with_members_renamed(project: Project, team: Team, name: str) -> Project:
@@ -19,9 +23,20 @@ def with_members_renamed(project: Project, team: Team, name: str) -> Project:
     def convert(node: Node) -> Node:
         if isinstance(node, Team) and node.name == team.name:
             return node.but(name=name)
-        if isinstance(node, Archetype | Agent | SpawnGroup):
+        if isinstance(node, _NAMES_A_TEAM):
             is_member = node.team == team.name or (not node.team and node.id in implied)
             return node.but(team=name) if is_member else node
         return node
 
     return replace(project, rewrite(project, convert))
+
+
+def with_team_kept(project: Project, archetype: Archetype) -> Project:
+    """Before a rename: the team of the archetype's own name stays, if anything else names it."""
+    if archetype.team or archetype.parent or not archetype.name:
+        return project
+    named = {node.team for node in walk(project) if isinstance(node, _NAMES_A_TEAM)}
+    named |= {team.name for scenario in project.scenarios for team in scenario.teams}
+    return (
+        change(project, archetype.id, team=archetype.name) if archetype.name in named else project
+    )

@@ -9,7 +9,7 @@ from .brains import Brain
 from .charts import Note, State, Transition
 from .experiments import Tunable
 from .maps import Route, Stop
-from .planning.encounters import Change, Lookahead
+from .planning.encounters import Lookahead, MoveEffect
 from .planning.policies import Odds, Policy
 from .project import Project
 from .scenarios import Ending, Metric, Object, SpawnGroup, TimedEvent
@@ -81,11 +81,11 @@ def label(project: Project, node: Node) -> str:
             return f"Policy: {counted(len(node.options), 'option')}"
         case Lookahead():
             return f"Lookahead: {counted(len(node.own_moves), 'move')}"
-        case Change():
+        case MoveEffect():
             return f"{name_of(project, node.variable)} = {node.value}"
         case Odds():
             option = name_of(project, node.option) if node.option else "Any option"
-            return f"{option}: {node.chance:.0%} for {node.reward:+g}"
+            return f"{option}: {node.probability:.0%} for {node.reward:+g}"
         case Enter():
             return f"Enter {name_of(project, node.state)}"
         case Outcome() if node.actions or node.work:

@@ -103,6 +103,9 @@ class Arena:
         """-1 for what is not a living agent."""
         return self.rows_by_id[worlds, np.minimum(entities, self.rows_by_id.shape[1] - 1)]
 
+    def worlds_with(self, rows: Ints) -> Bools:
+        return np.bincount(self.agents.world[rows], minlength=self.worlds.size) > 0
+
     def by_size(self, rows: Ints) -> Iterator[tuple[Ints, dict[str, Any]]]:
         """Positions in `rows` that share a radius, with the navigator's arguments for them."""
         for radius, at in grouped(self.agents.radius[rows], np.arange(len(rows))):

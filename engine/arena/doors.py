@@ -1,7 +1,10 @@
 """Doors opening and shutting."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
+from ...model.maps import Door
 from ..arrays import Ints
 from .arena import Arena
 from .find_paths import replan
@@ -18,6 +21,13 @@ def set_door(arena: Arena, worlds: Ints, door_id: str, state: int) -> None:
     affected = np.flatnonzero(arena.live & (arena.shut != was_shut).any(axis=1)[arena.agents.world])
     free_from_walls(arena, affected)
     replan(arena, affected)
+
+
+def keep_doors_in_hand(arena: Arena, before: Sequence[Door]) -> None:
+    """A player reaches for a door between ticks, where an edit may renumber or delete it."""
+    numbers = {door.id: number for number, door in enumerate(arena.things.map.doors)}
+    for row in np.flatnonzero(arena.agents.door_in_hand >= 0).tolist():
+        arena.agents.door_in_hand[row] = numbers.get(before[arena.agents.door_in_hand[row]].id, -1)
 
 
 def work_doors(arena: Arena) -> None:

@@ -55,7 +55,7 @@ def listeners(arena: "Arena", noises: Sequence[Noise]) -> tuple[Ints, Ints, Floa
     heard, rows = _candidates(arena, worlds, points, loudness)
     reach, maker = loudness[heard] * agents.hearing[rows], arena.rows_of(worlds, makers)[heard]
     near = (lengths(agents.position[rows] - points[heard]) < reach) & (rows != maker)
-    near &= (kinds[heard] != "steps") | (agents.team[rows] != agents.team[maker])
+    near &= (kinds[heard] != "steps") | arena.combat.hostile(rows, maker)
     heard, rows, reach = heard[near], rows[near], reach[near]
     way = arena.navigator.sound_distance(
         points[heard], agents.position[rows], worlds=worlds[heard], shut=arena.shut

@@ -35,10 +35,10 @@ def end_runs(arena: Arena) -> None:
         rows = np.flatnonzero(_in_the_run(arena) & asked)
         holds = arena.outside.value(ending, "condition", Type.YES_NO, rows)
         if ending.needs == "any":
-            _finish(arena, _worlds_with(arena, rows[holds]), ending.id)
+            _finish(arena, arena.worlds_with(rows[holds]), ending.id)
         else:  # Not before the first of them has appeared.
-            begun = _worlds_with(arena, np.flatnonzero(asked))
-            _finish(arena, begun & ~_worlds_with(arena, rows[~holds]), ending.id)
+            begun = arena.worlds_with(np.flatnonzero(asked))
+            _finish(arena, begun & ~arena.worlds_with(rows[~holds]), ending.id)
     if limit := arena.scenario.score_limit:
         _finish(arena, np.asarray((scores(arena)[1] >= limit).any(axis=1)), arena.scenario.id)
     if _is_out_of_time(arena):
@@ -68,10 +68,6 @@ def _in_the_run(arena: Arena) -> Bools:
     agents = arena.agents
     counted: Bools = arena.live | (agents.dead & ~arena.worlds.finished[agents.world])
     return counted
-
-
-def _worlds_with(arena: Arena, rows: Ints) -> Bools:
-    return np.bincount(arena.agents.world[rows], minlength=arena.worlds.size) > 0
 
 
 def _is_out_of_time(arena: Arena) -> bool:

@@ -19,6 +19,7 @@ from .groups.membership import enlist
 from .move import free_from_walls
 from .vectors import DEGREE, lengths
 
+_MUSTERED = Field("mustered", False, hashed=False)
 _AS_THEY_ARE = (
     *("radius", "acceleration", "carries", "hearing", "footsteps"),
     *("sight_range", "lose_range", "peripheral_range", "dark_sight"),
@@ -78,11 +79,16 @@ def remove(arena: Arena, rows: Ints) -> None:
     arena.agents.alive[rows] = arena.agents.dead[rows] = arena.agents.possessed[rows] = False
 
 
-def muster(arena: Arena) -> None:
-    """Give every agent its body, a place where it fits, and its brain."""
+def muster(arena: Arena, edited: bool = False) -> None:
+    """Give every agent its body, a place where it fits, and its brain.
+
+    Unless the project has been edited, only newcomers need a body: abilities change the others'.
+    """
     agents, origins = arena.agents, _origins(arena)
     names = {archetype.id: archetype.name for archetype in arena.project.archetypes}
     for origin, archetype, body, rows in _kinds(arena, origins):
+        rows = rows if edited else rows[~agents[_MUSTERED][rows]]
+        agents[_MUSTERED][rows] = True
         agents.archetype[rows], agents.team[rows] = archetype, key_of(_team(origin, body))
         agents.route[rows] = thing(origin.route) if origin and origin.route else NOBODY
         _embody(arena, rows, body)
@@ -125,7 +131,7 @@ def _team(origin: Agent | SpawnGroup | None, body: Body) -> str:
 def _kinds(
     arena: Arena, origins: dict[str, Agent | SpawnGroup]
 ) -> list[tuple[Agent | SpawnGroup | None, str, Body, Ints]]:
-    """The living agents, grouped by origin and archetype."""
+    """The living and the dead, grouped by origin and archetype."""
     agents, groups = arena.agents, dict[tuple[str, str], list[int]]()
     for row in np.flatnonzero(agents.alive | agents.dead).tolist():
         origin = origins.get(agents.origin[row])

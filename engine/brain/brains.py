@@ -42,6 +42,7 @@ class Brains:
         mind, memory = self.mind, self.mind.memory
         old, new = self.interpreters, self._compile(project, roles)
         had, has = memory.brain.copy(), np.zeros(memory.size, np.int64)
+        teams = memory.team.copy()
         for role in roles:
             has[role.rows] = key_of(role.brain) if key_of(role.brain) in new else 0
             memory.team[role.rows] = key_of(role.team)
@@ -62,6 +63,8 @@ class Brains:
         for role in roles:
             if interpreter := new.get(key_of(role.brain)):
                 casting.set_parameters(mind, interpreter.program, role)
+        if len(moved := ((had != 0) & (memory.team != teams)).nonzero()[0]):
+            casting.change_teams(mind, [one.program for one in new.values()], moved)
         for key, landing in landings.items():
             known = {setting.field.key for setting in old[key].program.settings}
             added = [s for s in new[key].program.settings if s.field.key not in known]
@@ -154,6 +157,7 @@ class Brains:
             self.mind.memory.halted[rows] = False
             self.mind.memory.clock[rows] = self.mind.state.now
             casting.start_variables(self.mind, interpreter.program.settings, rows)
+        if len(rows := rows[~self.mind.memory.dead[rows]]):
             structure = interpreter.structure
             interpreter.enter(rows, (((structure.root,), structure.top),))
             interpreter.settle(rows)

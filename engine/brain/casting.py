@@ -73,10 +73,24 @@ def start_variables(mind: Mind, settings: Iterable[Setting], rows: Ints) -> None
                 _join_team(mind, setting.field, rows, start)
 
 
+def change_teams(mind: Mind, programs: Iterable[Program], rows: Ints) -> None:
+    """They take their new team's variables. To a team that has none, they bring their own."""
+    for setting in (setting for program in programs for setting in program.settings):
+        if isinstance(setting.node, Variable) and setting.node.scope == "team":
+            joined = mind.memory[_joined_field(setting.field)]
+            some = rows[joined[rows]]
+            joined[some] = False
+            _join_team(mind, setting.field, some, mind.memory[setting.field][some])
+
+
+def _joined_field(field: Field) -> Field:
+    return Field(f"{field.key} joined", False)
+
+
 def _join_team(mind: Mind, field: Field, rows: Ints, start: Any) -> None:
     """Every agent holds a copy of its team's variable. The first to join sets its start."""
     memory = mind.memory
-    column, joined = memory[field], memory[Field(f"{field.key} joined", False)]
+    column, joined = memory[field], memory[_joined_field(field)]
     for team, positions in grouped(memory.team[rows], np.arange(len(rows))):
         values = dict(
             zip(memory.world[rows[positions[::-1]]].tolist(), start[positions[::-1]], strict=True)

@@ -45,6 +45,8 @@ def carry_configurations(old: Interpreter, new: Interpreter) -> None:
 def land(old: Interpreter, new: Interpreter, landing: Landing) -> None:
     """Under the new brain, enter what is missing, and start the work and timers that are new."""
     for targets, rows in landing:
+        if not len(rows := rows[~new.mind.memory.dead[rows]]):
+            continue
         new.mind.memory.halted[rows] = False  # The edit may have mended a loop.
         stayed = new.active_places(int(rows[0]))
         for place in stayed:

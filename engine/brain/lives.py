@@ -34,16 +34,16 @@ def _end(brains: Brains, rows: Ints) -> None:
         state.outbox = last_words
         brains.deliver()
         state.outbox = others
-    state.memory.paused[rows] = True
+    state.memory.paused[rows] = state.memory.dead[rows] = True
 
 
 def _start(brains: Brains, rows: Ints) -> None:
     memory = brains.mind.memory
-    memory.paused[rows] = memory.halted[rows] = False
+    memory.paused[rows] = memory.halted[rows] = memory.dead[rows] = False
     memory.clock[rows] = brains.mind.state.now
     for interpreter, some in _by_brain(brains, rows):
         structure = interpreter.structure
-        # A live edit puts even the dead into states.
+        # A game may revive the living.
         if len(active := some[memory[structure.active][some].any(axis=1)]):
             live_edit.take_off(interpreter, None, active)
         withdraw(memory, some, lambda pending: True)

@@ -24,7 +24,8 @@ class Memory(Table):
     seed = Field("seed", 0)
     brain = Field("brain", 0)  # the key of its id; 0 is none
     team = Field("team", 0)
-    paused = Field("paused", False, hashed=False)  # its world has finished
+    paused = Field("paused", False, hashed=False)  # It is dead, or its world has finished.
+    dead = Field("dead", False, hashed=False)  # It is in no state until it starts a new life.
     halted = Field("halted", False)  # its chart has finished, or ran in circles
     woken = Field("woken", False)  # an event asks its deciders to think now
     clock = Field("clock", 0)  # the due time of the event in hand, else the present
@@ -65,9 +66,7 @@ class Mind:
         self.state = MindState()
         self.witness: Witness | None = None
         self.overridden: dict[str, Floats] = {}  # by tunable path, where any agent overrides it
-        self.other_curves: dict[
-            str, list[tuple[Ints, Curve]]
-        ] = {}  # by path: rows, and their curve
+        self.other_curves: dict[str, list[tuple[Ints, Curve]]] = {}  # by path, with their rows
 
     @property
     def memory(self) -> Memory:

@@ -31,14 +31,18 @@ def add_to_stat(mind: Mind, stat: Stat, rows: Ints, amounts: Floats | float) -> 
     set_stat(mind, stat, rows, stat_of(mind, stat, rows) + amounts)
 
 
+def reset_stat(mind: Mind, stat: Stat, rows: Ints) -> None:
+    values = np.zeros(len(rows)) + mind.tuned(f"{stat.id}.start", stat.start, rows)
+    if stat.spread:
+        values += stat.spread * (2 * mind.draw(rows, key_of(stat.id)) - 1)
+    set_stat(mind, stat, rows, values)
+
+
 def start_stats(mind: Mind, stats: Iterable[Stat]) -> None:
     """Give each stat its start where the agent or the stat is new, and hold the rest in range."""
     for stat in stats:
         started = mind.memory[Field(f"stat {stat.id} started", False)]
         new, old = np.flatnonzero(~started), np.flatnonzero(started)
-        values = np.zeros(len(new)) + mind.tuned(f"{stat.id}.start", stat.start, new)
-        if stat.spread:
-            values += stat.spread * (2 * mind.draw(new, key_of(stat.id)) - 1)
-        set_stat(mind, stat, new, values)
+        reset_stat(mind, stat, new)
         add_to_stat(mind, stat, old, 0.0)
         started[new] = True

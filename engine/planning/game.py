@@ -6,7 +6,7 @@ from typing import Any
 
 from ...model.base import Node
 from ...model.expressions.typed import Read, Typed, spelling
-from ...model.planning.encounters import Change, Move
+from ...model.planning.encounters import Move, MoveEffect
 from ...model.planning.rulebook import Rulebook
 from ...model.tree import every
 from ..brain.values import LARGEST
@@ -83,7 +83,7 @@ class Game:
         tree = self.rules.trees.get((node.id, field))
         return None if tree is None else compile_scalar(tree, self._place)
 
-    def _effects(self, changes: Sequence[Change]) -> Effects:
+    def _effects(self, changes: Sequence[MoveEffect]) -> Effects:
         pairs = ((self.places.get(f"#{c.variable}"), self._compiled(c, "value")) for c in changes)
         return [(at, value) for at, value in pairs if at is not None and value]
 

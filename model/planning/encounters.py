@@ -26,7 +26,7 @@ class EncounterVariable(Named):
         return Type.NUMBER
 
 
-class Change(Node):
+class MoveEffect(Node):
     """An effect of a move. Each sees what those before it have done."""
 
     variable: Annotated[str, Ref("EncounterVariable", required=True)] = Field(
@@ -43,7 +43,7 @@ class Chance(Named):
     probability: Annotated[str, Code(Type.NUMBER, required=True)] = Field(
         default="0.5", description="From 0 to 1. If a move's add up to more, they are scaled down."
     )
-    effects: tuple[Change, ...] = ()
+    effects: tuple[MoveEffect, ...] = ()
 
 
 class Move(Named):
@@ -52,7 +52,7 @@ class Move(Named):
     condition: Annotated[str, Code(Type.YES_NO)] = Field(
         default="", title="Only if", description="When it can be made. Empty means always."
     )
-    effects: tuple[Change, ...] = Field(default=(), description="What it always does.")
+    effects: tuple[MoveEffect, ...] = Field(default=(), description="What it always does.")
     chances: tuple[Chance, ...] = Field(default=(), description="What may happen after that.")
     work: Choice | None = Field(default=None, title="Does")
 
@@ -114,7 +114,7 @@ class Lookahead(Node):
 
 def variables_at(line: Sequence[Node]) -> dict[str, EncounterVariable]:
     """By name, the encounter variables that the first of `line`, an ancestry, may mention."""
-    if not line or not isinstance(line[0], Lookahead | Move | Chance | Change):
+    if not line or not isinstance(line[0], Lookahead | Move | Chance | MoveEffect):
         return {}
     encounter = next(node for node in line if isinstance(node, Lookahead))
     return {variable.name: variable for variable in reversed(encounter.variables)}

@@ -87,7 +87,7 @@ class Odds(Node):
     then: Annotated[tuple[str, ...], Ref("Bucket"), When("ends", (False,))] = Field(
         default=(), description="The buckets that it leads to. A factor left out stays as it is."
     )
-    chance: Share = Field(default=1.0, description="How likely it is, from 0 to 1.")
+    probability: Share = Field(default=1.0, description="How likely it is, from 0 to 1.")
     reward: Worth = Field(default=0.0, description="What is earned when it turns out this way.")
     ends: bool = Field(default=False, description="Nothing more is earned or lost afterwards.")
 
@@ -133,11 +133,13 @@ class LearnedTable(Data):
     factors: tuple[tuple[str, ...], ...] = Field(
         default=(), description="Each factor's name, and then its buckets' names."
     )
-    options: tuple[str, ...] = ()
+    options: tuple[str, ...] = Field(default=(), description="Their names, one for each column.")
     values: tuple[tuple[float, ...], ...] = Field(
         default=(), description="A row for each state; the last factor changes fastest."
     )
-    visits: tuple[tuple[Annotated[int, Field(ge=0, le=10**15)], ...], ...] = ()
+    visits: tuple[tuple[Annotated[int, Field(ge=0, le=10**15)], ...], ...] = Field(
+        default=(), description="How often each value was tried."
+    )
     curve: tuple[float, ...] = Field(default=(), description="The mean reward of each round.")
     fingerprints: tuple[str, ...] = Field(
         default=(), description="Of the states and options, to tell when they have changed."

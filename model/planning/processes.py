@@ -55,7 +55,7 @@ def chances_given(policy: Policy, states: States) -> Floats:
     totals = np.zeros((states.count, len(policy.options)))
     for odds in policy.odds:
         options = [odds.option in ("", option.id) for option in policy.options]
-        totals += odds.chance * np.outer(states.matching(odds.when), options)
+        totals += odds.probability * np.outer(states.matching(odds.when), options)
     return totals
 
 
@@ -72,7 +72,7 @@ def abstract_process(policy: Policy, states: States) -> Process:
         parts = [(np.maximum(1 - total, 0) * (total < 1 - 1e-9), every, every)]
         for odds in (odds for odds in policy.odds if odds.option in ("", option.id)):
             sources = every[states.matching(odds.when)]
-            chances = odds.chance / np.maximum(total[sources], 1)
+            chances = odds.probability / np.maximum(total[sources], 1)
             rewards[sources, action] += chances * odds.reward
             if not odds.ends:
                 parts.append((chances, sources, states.moved(odds.then)[sources]))

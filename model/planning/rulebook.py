@@ -10,7 +10,7 @@ from ..expressions.typed import Call, Constant, Operation, Read, Typed, draws, s
 from ..project import Project
 from ..slots import brain_for, slots, values_in
 from ..tree import walk
-from .encounters import Chance, Change, EncounterVariable, Lookahead, Move
+from .encounters import Chance, EncounterVariable, Lookahead, Move, MoveEffect
 
 _PLAIN = (Type.NUMBER, Type.YES_NO)
 _ARITHMETIC = {"min", "max", "clamp", "abs", "floor", "ceil", "round", "sqrt", "exp", "log"}
@@ -29,7 +29,7 @@ class Rulebook:
         names = values_in(project, brain_for(project, encounter.id))
         scope = Scope(catalogue, names | {v.name: v for v in reversed(encounter.variables)})
         for node in walk(encounter):
-            if isinstance(node, Lookahead | Move | Chance | Change):
+            if isinstance(node, Lookahead | Move | Chance | MoveEffect):
                 for slot in slots(project, node, catalogue):
                     try:
                         self._add(node, slot.field, slot.checked(scope))

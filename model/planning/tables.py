@@ -6,17 +6,26 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..archetypes import Archetype
 from ..base import Node
 from ..brains import Value
+from ..charts import State
+from ..combat import Ability, Weapon
 from ..doing import Activity, Enter
-from ..expressions.tokens import tokenize
+from ..expressions.tokens import quote, tokenize, unquote
+from ..influence import InfluenceMap
+from ..maps import MapItem
+from ..objects import ObjectType, Use
 from ..project import Project
 from ..slots import brain_for, values_in
-from ..tree import walk
+from ..stats import Stat
+from ..tree import index, walk
 from ..wording import name_of
 from .grids import Floats, Ints
 from .policies import LearnedTable, Policy
 from .states import States, edges_of
+
+_THINGS = Ability | Archetype | InfluenceMap | MapItem | ObjectType | Stat | State | Use | Weapon
 
 
 class Knowledge(NamedTuple):
@@ -29,11 +38,12 @@ class Knowledge(NamedTuple):
 def fingerprints(project: Project, policy: Policy) -> tuple[str, str]:
     """Of the states and the options. One outlives renaming, and the other outlives copying."""
     names: dict[str, Value] = values_in(project, brain_for(project, policy.id))
+    ids = {name: value.id for name, value in names.items()} | _ids_of_things(project)
 
     def fingerprint(by_id: bool) -> str:
         def spelt(text: str) -> list[str]:
-            words = (token.text for token in tokenize(text))
-            return [names[word].id if by_id and word in names else word for word in words]
+            words = [quote(unquote(t.text)) if t.kind == "text" else t.text for t in tokenize(text)]
+            return [ids.get(word, word) for word in words] if by_id else words
 
         def meaning(node: Node) -> object:
             if isinstance(node, Activity):
@@ -47,6 +57,12 @@ def fingerprints(project: Project, policy: Policy) -> tuple[str, str]:
         return hashlib.blake2b(ascii((states, options)).encode(), digest_size=6).hexdigest()
 
     return fingerprint(True), fingerprint(False)
+
+
+def _ids_of_things(project: Project) -> dict[str, str]:
+    """By the quoted names that expressions know them by; of namesakes, the first."""
+    nodes = reversed([place.node for place in index(project).values()])
+    return {quote(node.name): node.id for node in nodes if isinstance(node, _THINGS)}
 
 
 def is_stale(project: Project, policy: Policy) -> bool:

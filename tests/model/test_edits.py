@@ -120,12 +120,12 @@ def test_usages_by_id_and_by_name(made):
 
 def test_copies_refer_to_each_other_and_share_no_id():
     sample = load("stealth").but(checks=())
-    parts = [*sample.maps, *sample.brains, *sample.archetypes, *sample.scenarios]
+    fields = ("maps", "brains", "archetypes", "stats", "object_types", "scenarios")
+    parts = [part for field in fields for part in getattr(sample, field)]
     copies = fresh_copies(from_clipboard(to_clipboard(parts)))
     old_ids = {node.id for node in walk(sample)}
     for node in (node for copy in copies for node in walk(copy)):
         assert old_ids.isdisjoint([node.id, *edits.referred_to(node)])
-    fields = ("maps", "brains", "archetypes", "scenarios")
     twin = sample.but(
         **{f: [c for c in copies if type(c) is type(getattr(sample, f)[0])] for f in fields}
     )

@@ -3,11 +3,9 @@
 import json
 
 from mindyard.engine.catalogue import CATALOGUE
-from mindyard.model.base import HIDDEN, Data
+from mindyard.model.base import Data
 from mindyard.model.project import Project
 from mindyard.model.tree import node_classes
-
-NEVER_SHOWN = ("Origin", "Override", "LearnedTable")
 
 
 def kinds(base=Data):
@@ -16,14 +14,14 @@ def kinds(base=Data):
         yield from kinds(kind)
 
 
-def test_every_field_in_the_inspector_has_help():
+def test_every_field_in_the_file_has_help():
     saved = json.dumps(Project.model_json_schema())
     silent = [
         f"{kind.__name__}.{name}"
         for kind in kinds()
-        if f'"{kind.__name__}"' in saved and kind.__name__ not in NEVER_SHOWN
+        if f'"{kind.__name__}"' in saved
         for name, field in kind.model_fields.items()
-        if not (field.description or HIDDEN in field.metadata or name in ("id", "name"))
+        if not (field.description or name in ("id", "kind"))
         and not node_classes(field.annotation)  # A list is explained by its rows.
         and not (isinstance(field.annotation, type) and issubclass(field.annotation, Data))
     ]

@@ -4,7 +4,7 @@ from building import agent, assign, box, brain, does, go, project, state, variab
 
 from mindyard.engine.catalogue import CATALOGUE
 from mindyard.model.maps import Floor, Map, Zone
-from mindyard.model.planning.encounters import Change, EncounterVariable, Lookahead, Move, Side
+from mindyard.model.planning.encounters import EncounterVariable, Lookahead, Move, MoveEffect, Side
 from mindyard.model.planning.policies import (
     Bucket,
     Factor,
@@ -56,8 +56,8 @@ def ladder(process="known odds", **fields):
         Odds(option="cash", when=[r], then=rungs[:1], reward=prizes[n]) for n, r in enumerate(rungs)
     ]
     for n, rung in enumerate(rungs):
-        odds.append(Odds(option="climb", when=[rung], then=[rungs[min(n + 1, 3)]], chance=0.7))
-        odds.append(Odds(option="climb", when=[rung], then=rungs[:1], chance=0.3))
+        odds.append(Odds(option="climb", when=[rung], then=[rungs[min(n + 1, 3)]], probability=0.7))
+        odds.append(Odds(option="climb", when=[rung], then=rungs[:1], probability=0.3))
     policy = Policy(
         id="decider",
         process=process,
@@ -102,7 +102,7 @@ def move(name, condition="", work=None, chances=(), **effects):
 
 
 def changes(**effects):
-    return [Change(variable=name, value=str(value)) for name, value in effects.items()]
+    return [MoveEffect(variable=name, value=str(value)) for name, value in effects.items()]
 
 
 def encounter(variables, *sides, agents=None, names=(), **fields):

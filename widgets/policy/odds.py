@@ -15,7 +15,7 @@ from ..fields.number import format_number, parse_number
 from ..plain import menu_text, tip
 from .study import Study
 
-_COLUMNS = ("option", "when", "chance", "then", "reward")
+_COLUMNS = ("option", "when", "probability", "then", "reward")
 
 
 def _in_words(policy: Policy, bucket_ids: tuple[str, ...], otherwise: str) -> str:
@@ -54,7 +54,7 @@ class OddsTable(QTableWidget):
             texts = (
                 name_of(project, odds.option) if odds.option else "Any",
                 _in_words(policy, odds.when, "always"),
-                f"{format_number(100 * odds.chance)}%",
+                f"{format_number(100 * odds.probability)}%",
                 "the end" if odds.ends else _in_words(policy, odds.then, "no change"),
                 format_number(odds.reward),
             )
@@ -63,7 +63,7 @@ class OddsTable(QTableWidget):
                     self.setItem(row, number, item := QTableWidgetItem())
                 item.setText(text)
                 item.setToolTip(tip(f"{text}\nDouble-click to change."))
-                if field not in ("chance", "reward"):
+                if field not in ("probability", "reward"):
                     item.setFlags(item.flags() & ~Qt.ItemFlag.ItemIsEditable)
         self.blockSignals(False)
         self._show_selection()
@@ -85,7 +85,7 @@ class OddsTable(QTableWidget):
 
         def number() -> float:
             value = parse_number(text, "%")
-            return value / 100 if field == "chance" and ("%" in text or value > 1) else value
+            return value / 100 if field == "probability" and ("%" in text or value > 1) else value
 
         self.document.edit(f"Change {field}", lambda p: change(p, odds.id, **{field: number()}))
         self.refresh()
@@ -119,7 +119,7 @@ class OddsTable(QTableWidget):
         self.document.edit("Change odds", lambda project: change(project, odds_id, **fields))
 
     def _choose(self, index: QModelIndex) -> None:
-        if (field := _COLUMNS[index.column()]) not in ("chance", "reward"):
+        if (field := _COLUMNS[index.column()]) not in ("probability", "reward"):
             self._show(self.menu_for(index.row(), field), self.visualRect(index).bottomLeft())
 
     def _pop_up(self, at: QPoint) -> None:

@@ -188,9 +188,9 @@ class StatesPage(QWidget):
         like = self.document.selected(Odds)[-1:]
         options = self.document.selected(PolicyOption) or policy.options
         option = like[0].option if like else options[0].id if options else ""
-        chance = round(1 - like[0].chance, 9) if like else 1.0
+        chance = round(1 - like[0].probability, 9) if like else 1.0
         when = like[0].when if like and chance else ()
-        self._add("odds", Odds(option=option, when=when, chance=chance or 1.0))
+        self._add("odds", Odds(option=option, when=when, probability=chance or 1.0))
 
 
 def _line_of(factor: Factor) -> Line:

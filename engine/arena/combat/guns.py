@@ -1,9 +1,11 @@
 """Agents' weapons: which is in hand, what is left in it, and aiming it."""
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 import numpy as np
 
+from ....model.combat import Weapon
 from ...arrays import Column, Floats, Ints
 from ...brain.stats import stat_of
 from ...brain.values import FAR
@@ -64,6 +66,22 @@ def draw_weapon(arena: "Arena", rows: Ints, slots: Ints) -> None:
         a[c.IN_HAND][rows], a[c.RELOADED_AT][rows] = slots, c.LONG_AGO
         magazines = arena.combat.specs["magazine"][in_hand(arena, rows)]
         start_reloading(arena, rows[(magazines > 0) & (a[c.SPENT][rows, slots] >= magazines)])
+
+
+def keep_weapons(arena: "Arena", loadout: Ints, weapons: Sequence[Weapon]) -> None:
+    """After an edit from this loadout, each weapon keeps its magazine and stays in hand."""
+    if not weapons:
+        return
+    a, rows = arena.agents, np.arange(len(loadout))
+    numbers = {weapon.id: number for number, weapon in enumerate(arena.combat.weapons)}
+    had = np.array([*(numbers.get(weapon.id, -1) for weapon in weapons), -1])[loadout]
+    same = (had[:, :, None] == arena.combat.loadout[rows, None]) & (had[:, :, None] >= 0)
+    changed = (had != arena.combat.loadout[rows]).any(axis=1) | (had[rows, a[c.IN_HAND][rows]] < 0)
+    rows, same = rows[changed], same[changed]  # by agent, old slot and new slot
+    held = same[np.arange(len(rows)), a[c.IN_HAND][rows]]
+    a[c.SPENT][rows] = (same * a[c.SPENT][rows][:, :, None]).max(axis=1)
+    a[c.IN_HAND][rows] = held.argmax(axis=1)
+    a[c.RELOADED_AT][rows[~held.any(axis=1)]] = c.LONG_AGO
 
 
 def start_reloading(arena: "Arena", rows: Ints) -> None:

@@ -7,7 +7,7 @@ import numpy as np
 from ...arrays import Floats, Ints
 from ...brain.events import Event
 from ...brain.lives import end_life, start_life
-from ...brain.stats import set_stat
+from ...brain.stats import reset_stat
 from ...brain.values import FAR, NOBODY
 from ...clock import SECOND
 from ...table import grouped, key_of
@@ -94,10 +94,7 @@ def respawn(arena: "Arena") -> None:
     for ability in arena.combat.abilities:
         a[c.ready_field(ability.id)][rows] = 0
     for stat in (stat for stat in arena.project.stats if stat.vital or not stat.kept):
-        start = np.zeros(len(rows)) + mind.tuned(f"{stat.id}.start", stat.start, rows)
-        if stat.spread:
-            start += stat.spread * (2 * mind.draw(rows, key_of(stat.id)) - 1)
-        set_stat(mind, stat, rows, start)
+        reset_stat(mind, stat, rows)
     start_life(arena.brains, rows)
     for row in rows.tolist():
         arena.brains.tell(row, Event(RESPAWNED.name))

@@ -45,7 +45,6 @@ class Combat:
         self.vitals = [stat for stat in project.stats if stat.vital]
         self.lasting = [ability for ability in self.abilities if ability.duration]
         self.has_blasts = any(weapon.blast for weapon in self.weapons)
-        self.has_relations = any(team.allies or team.neutrals for team in arena.scenario.teams)
         self.hits: list[Hits] = []  # empty between ticks
 
     @cached_property

@@ -58,7 +58,7 @@ def follow_deaths(arena: "Arena") -> None:
     agents = arena.agents
     changed = agents[_COUNTED] != (agents.alive & (agents.group != NO_GROUP))
     if changed.any():
-        _regroup(arena, _worlds_of(arena, changed.nonzero()[0]) & ~arena.worlds.finished)
+        _regroup(arena, arena.worlds_with(changed.nonzero()[0]) & ~arena.worlds.finished)
 
 
 def mates(arena: "Arena", rows: Ints) -> tuple[Ints, Ints]:
@@ -107,19 +107,19 @@ def answer(arena: "Arena", rows: Ints, accept: bool) -> Bools:
                 agents[_SINCE][host] = -1
             _enter(arena, guest, agents.group[host], agents[GROUP_NAME][host])
             _tell(arena, whole_group(arena, guest), events.JOINED.name, guest)
-    _regroup(arena, _worlds_of(arena, rows))
+    _regroup(arena, arena.worlds_with(rows))
     return hosts >= 0
 
 
 def leave(arena: "Arena", rows: Ints) -> None:
     for row in rows.tolist():
         _depart(arena, row)
-    _regroup(arena, _worlds_of(arena, rows))
+    _regroup(arena, arena.worlds_with(rows))
 
 
 def promote(arena: "Arena", rows: Ints) -> None:
     arena.agents[_SINCE][rows] = -2 - arena.state.tick
-    _regroup(arena, _worlds_of(arena, rows))
+    _regroup(arena, arena.worlds_with(rows))
 
 
 def whole_group(arena: "Arena", row: int) -> Ints:
@@ -155,10 +155,6 @@ def _tell(arena: "Arena", rows: Ints, name: str, about: int) -> None:
     subject = int(arena.agents.id[about])
     for row in rows[arena.agents.alive[rows]].tolist():
         arena.brains.tell(row, Event(name, subject, subject=subject))
-
-
-def _worlds_of(arena: "Arena", rows: Ints) -> Bools:
-    return np.bincount(arena.agents.world[rows], minlength=arena.worlds.size) > 0
 
 
 def _keys(arena: "Arena", rows: Ints) -> Ints:

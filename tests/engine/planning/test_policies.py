@@ -131,7 +131,7 @@ def test_what_cannot_be_solved_is_a_problem_and_fails_in_a_run():
         change(four_by_three(), "level", floors=[Floor(outline=box(0, 0, 1e7, 1e7))])
     )
     assert "draw a floor" in messages(change(four_by_three(), "level", floors=(), obstacles=()))
-    extra = Odds(option="climb", when=["rung2"], chance=0.5)
+    extra = Odds(option="climb", when=["rung2"], probability=0.5)
     assert "add up to 1.5, which is over 1 (Height 2)" in messages(
         insert(ladder(), "decider", "odds", extra)
     )
@@ -142,8 +142,8 @@ def test_what_cannot_be_solved_is_a_problem_and_fails_in_a_run():
 def test_odds_become_the_process_that_they_describe():
     wind = Factor(input="0", buckets=[Bucket(id="calm"), Bucket(id="gale", start=1)])
     odds = [
-        Odds(when=["gale"], then=["calm"], chance=0.25),
-        Odds(option="cash", when=["rung1", "rung2"], chance=0.5, reward=8, ends=True),
+        Odds(when=["gale"], then=["calm"], probability=0.25),
+        Odds(option="cash", when=["rung1", "rung2"], probability=0.5, reward=8, ends=True),
     ]
     project = insert(ladder(odds=odds), "decider", "factors", wind)
     (climb, cash), rewards = plan(project).process
@@ -253,6 +253,7 @@ def test_the_train_command(tmp_path):
     for words, message in (
         ([output], "nothing called 'coinz'"),
         (["duel"], "has no policy"),
+        ([source, "-o", tmp_path / "nowhere" / "out.mindyard.json"], "there is no folder"),
         ([source, "--policy", "Nap"], "brain › Play"),
     ):
         result = run(*words)
