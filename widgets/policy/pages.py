@@ -11,11 +11,11 @@ from ...model.planning.policies import Bucket, Factor, Odds, PolicyOption, Rewar
 from ...model.planning.states import buckets_of, range_of
 from ...model.tree import ancestry, unused_name
 from ..canvas import Tool
-from ..controls import ElidedLabel, column
+from ..controls import ElidedLabel, column, command
 from ..fields.choice import Choice, ChoiceField
 from ..plain import plain_label, tip
 from ..planning.outline import Line, Outline
-from ..utility.inputs import action, button, row
+from ..utility.inputs import button, row
 from .canvas import Brush, CellCanvas, Pick, Turn
 from .odds import OddsTable
 from .study import Study
@@ -37,7 +37,7 @@ class CellsPage(QWidget):
         self.rewards.setPlaceholderText("Choose a reward")
         self.rewards.committed.connect(lambda one: self.document.select([one]))
         adding = "A value for cells that you then paint, or for a zone."
-        self.add = action(self, "Add reward", "plus", "R", adding, self._add)
+        self.add = command(self, "Add reward", "plus", "R", adding, self._add)
         canvas, self._tools = self.canvas, QActionGroup(self)
         self.pick = self._tool(
             "Select", "cursor-default-outline", "V", "Click a reward.", Pick(canvas)
@@ -50,7 +50,7 @@ class CellsPage(QWidget):
         )
         turning = "Click arrows to see what another policy would be worth."
         self.turn = self._tool("Turn arrows", "rotate-right", "T", turning, Turn(canvas))
-        fit = action(
+        fit = command(
             self, "Fit", "fit-to-screen-outline", "F", "Show every cell.", canvas.fit_cells
         )
         self.pick.trigger()
@@ -65,7 +65,7 @@ class CellsPage(QWidget):
         canvas.described.connect(lambda text: self.status.setText(text or _HINT))
 
     def _tool(self, text: str, picture: str, key: str, explanation: str, tool: Tool) -> QAction:
-        made = action(self, text, picture, key, explanation, partial(self.canvas.use, tool))
+        made = command(self, text, picture, key, explanation, partial(self.canvas.use, tool))
         made.setCheckable(True)
         self._tools.addAction(made)
         return made
@@ -102,7 +102,7 @@ class StatesPage(QWidget):
         self.advice = plain_label(role="muted", wrap=True)
         self.advice.setMargin(6)
         self.trainer, self._parts, self.tabs = Trainer(study), QWidget(), QTabWidget()
-        make = partial(action, self.outline)
+        make = partial(command, self.outline)
         self.add_factor = make("Add factor", "plus", "", Factor.__doc__ or "", self._add_factor)
         self.add_bucket = make(
             "Add bucket", "plus", "", "To the selected factor.", self._add_bucket
@@ -110,7 +110,7 @@ class StatesPage(QWidget):
         self.add_option = make(
             "Add option", "plus", "", PolicyOption.__doc__ or "", self._add_option
         )
-        self.add_odds = action(
+        self.add_odds = command(
             self.odds, "Add odds", "plus", "", Odds.__doc__ or "", self._add_odds
         )
         adding = button(self.add_factor, "Factor"), button(self.add_bucket, "Bucket")
