@@ -4,12 +4,12 @@ from collections.abc import Callable
 from pathlib import Path
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QListWidget, QListWidgetItem, QPushButton, QWidget
+from PySide6.QtWidgets import QDialog, QListWidget, QListWidgetItem, QWidget
 
 from ..engine.extensions import plugins, trust
 from ..model.errors import ProjectError
 from ..widgets import dialogs
-from ..widgets.controls import column, line
+from ..widgets.controls import column, line, push_button
 from ..widgets.document import Document
 from ..widgets.node_icons import severity_icon
 from ..widgets.plain import plain_label
@@ -37,22 +37,19 @@ class PluginDialog(QDialog):
         self.list.setSpacing(2)
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.list.currentRowChanged.connect(self._enable)
-        self.add = self._button("Trust a File…", self._choose)
-        self.again = self._button("Trust Again", lambda: self._trust(self._file()))
-        self.forget = self._button("Forget", lambda: self._change(trust.forget, self._file()))
+        self.add = push_button("Trust a File…", "", "", self._choose)
+        self.again = push_button("Trust Again", "", "", lambda: self._trust(self._file()))
+        self.forget = push_button(
+            "Forget", "", "", lambda: self._change(trust.forget, self._file())
+        )
         buttons = line(self.add, self.again, self.forget, spacing=6)
         buttons.addStretch()
-        buttons.addWidget(self._button("Close", self.accept))
+        buttons.addWidget(push_button("Close", "", "", self.accept))
         layout = column(self, spacing=8, margin=12)
         layout.addWidget(plain_label(_INTRODUCTION, "muted", wrap=True))
         layout.addWidget(self.list)
         layout.addLayout(buttons)
         self._reload()
-
-    def _button(self, text: str, clicked: Callable[[], object]) -> QPushButton:
-        button = QPushButton(text, autoDefault=False)
-        button.clicked.connect(lambda: clicked())
-        return button
 
     def _file(self) -> Path | None:
         row = self.list.currentRow()

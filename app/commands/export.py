@@ -1,6 +1,5 @@
 """`mindyard export`: write a map, a chart or the brains in another format."""
 
-import math
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -17,6 +16,7 @@ from ...model.maps import Map
 from ...model.project import Project
 from ...model.text_files import write_text
 from ..lookup import named
+from ..options import a_length
 from ..output import json_option, print_json, say, warn
 
 _MAP_FORMATS = ("geojson", "svg")
@@ -57,6 +57,7 @@ _FORMATS = list(dict.fromkeys(_BRAIN_FORMATS + _CHART_FORMATS + _MAP_FORMATS))
 @click.option(
     "--seconds",
     type=click.FloatRange(0, 1e6),
+    callback=a_length,
     metavar="S",
     help="The length of each run; else 60, or less with many agents.",
 )
@@ -86,8 +87,6 @@ def command(
         raise click.UsageError(
             "--scenario, --seeds and --seconds are for traces and verifying Lua."
         )
-    if seconds is not None and math.isnan(seconds):
-        raise click.BadParameter("nan is not a length of time.", param_hint="'--seconds'")
     if format in _BRAIN_FORMATS:
         if map_name or brain_name:
             raise click.UsageError("This writes all the brains, so --map and --brain do not apply.")

@@ -26,8 +26,7 @@ _SERIES = dict(zip(FORCES, (6, 6, 6, 5, 5, 4, 7, 3, 0, 2), strict=True))
 
 
 def paint_forces(action: "Action") -> list[Entry]:
-    stage, lens = action.stage, action.lens
-    assert isinstance(stage, LiveStage)
+    stage, lens = action.live, action.lens
     arrows: dict[str, list[Floats]] = defaultdict(list)
     for row in action.few(_MOST_SHOWN):
         top_speed = max(stage.arena.agents.top_speed[stage.rows[row]], 1e-9)
@@ -68,8 +67,7 @@ def _arrow(middle: Floats, vector: Floats, edge: float, zoom: float) -> Floats |
 
 
 def paint_stuck(action: "Action") -> list[Entry]:
-    stage, painter = action.stage, action.painter
-    assert isinstance(stage, LiveStage)
+    stage, painter = action.live, action.painter
     (rows,) = stage.arena.agents.stuck[stage.rows].nonzero()
     rows = rows[action.lens.shows(stage.figures.positions[rows])][:_MOST_RINGED]
     painter.setBrush(NO_BRUSH)
