@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QColor, QPainter, QPaintEvent
+from PySide6.QtGui import QPaintEvent
 from PySide6.QtWidgets import (
     QCheckBox,
     QProgressBar,
@@ -15,8 +15,9 @@ from PySide6.QtWidgets import (
 
 from ..controls import line
 from ..fields.text import finish_typing
+from ..placeholder import paint_placeholder
 from ..plain import tip
-from ..theme import icon, theme
+from ..theme import icon
 from .lab import Job
 
 DATA = Qt.ItemDataRole.UserRole
@@ -97,10 +98,7 @@ class Listing(QTreeWidget):
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)
         if not self.topLevelItemCount():
-            with QPainter(self.viewport()) as painter:
-                painter.setPen(QColor(theme.colours.muted))
-                flags = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
-                painter.drawText(self.viewport().rect().adjusted(16, 0, -16, 0), flags, self.empty)
+            paint_placeholder(self, self.empty)
 
 
 def tick_box(text: str, explanation: str, on: bool) -> QCheckBox:
