@@ -40,7 +40,8 @@ scenario_options = together(
         type=click.FloatRange(0, 1e9, min_open=True),
         callback=a_length,
         metavar="S",
-        help="How long a run lasts. By default its time limit, or else 30; in a match, 300.",
+        help="How long a run lasts. By default its time limit, or else 30; in a match, 300; "
+        "in a playtest, 120.",
     ),
 )
 worker_options = together(
