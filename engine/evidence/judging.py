@@ -80,6 +80,7 @@ class ConditionJudge(Judge):
         self.begun = False
         self.open = np.ones(len(simulation.seeds), np.bool_)  # worlds with no failure yet
         self.tested = ~self.open
+        self.followed = ~self.open  # The condition has come after a trigger.
         self._placed = np.empty(0, np.bool_)
 
     def watch(self) -> None:
@@ -113,7 +114,8 @@ class ConditionJudge(Judge):
         self.tested[worlds[fresh]] = True
         since[fresh] = np.minimum(since[fresh], now)
         owing = since[rows if self.by_agent else arena.agents.world[rows]] < NEVER
-        since[self._holds("condition", rows[owing]) & present] = NEVER
+        met = self._holds("condition", rows[owing]) & present
+        since[met], self.followed[worlds[met]] = NEVER, True
         if self.within:
             self._fail(running & (since <= arena.now - self.within), worlds)
 
@@ -168,6 +170,9 @@ class ConditionJudge(Judge):
             return Verdict(check.kind != "eventually", False, self.end_of(world), None, why)
         worlds = self.arena.agents.world if self.by_agent else np.arange(len(self.open))
         owing = (since < NEVER) & (worlds[: len(since)] == world)
+        if self.within and check.kind == "after" and owing.any() and not self.followed[world]:
+            why = "the run ended before its deadline, so give it longer to run"
+            return Verdict(True, False, self.end_of(world), None, why)
         if self.within:  # A deadline that the run did not reach is not missed, except the first.
             owing &= (since == self.start) & (check.kind == "eventually")
         if owing.any():

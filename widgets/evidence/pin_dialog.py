@@ -207,11 +207,10 @@ class PinDialog(QDialog):
             return check.but(start=start, within=2 * SLACK, seeds=1, first_seed=simulation.seeds[0])
         within, after = self.within.value(), self.after.toPlainText().strip() * (kind == "after")
         check = check.but(kind=kind, after=after, within=within * (kind in ("after", "eventually")))
-        if not simulation.scenario.seconds and kind != "eventually":  # long enough to get here
-            needed = max(
-                round(simulation.seconds + check.within) + 1, check.run_length(simulation.scenario)
-            )
-            check = check.but(seconds=needed)
+        if not simulation.scenario.seconds and kind != "eventually":
+            # Long enough to get here, and then to reach the deadline.
+            usual = check.run_length(simulation.scenario)
+            check = check.but(seconds=max(round(simulation.seconds) + 1, usual) + check.within)
         return check
 
     def _pin(self) -> None:

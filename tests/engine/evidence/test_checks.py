@@ -70,6 +70,8 @@ def test_a_share_of_the_seeds_may_be_enough():
 
 def test_a_check_that_tests_nothing_does_not_pass():
     assert "trigger never came" in result(kind="after", after="no", condition="yes").message
+    unreached = result(kind="after", after="yes", condition="no", within=1000)
+    assert not unreached.passed and "ended before its deadline" in unreached.message
     assert not result(kind="never", who="other", condition="yes").passed
     broken = result(kind="never", condition="in_stat(1)")
     assert broken.broken
