@@ -24,13 +24,13 @@ from ...model.project import Project
 from ...model.text_files import write_text
 from ...model.wording import counted
 from .. import dialogs
-from ..controls import line
+from ..controls import line, push_button
 from ..document import Document
 from ..fields.choice import Choice, ChoiceField
 from ..playback import Playback
 from ..theme import theme
 from .heat_view import HeatView
-from .parts import Listing, button
+from .parts import Listing
 from .plots import Chart
 from .runs_table import RunsTable
 from .study_editor import StudyEditor
@@ -48,8 +48,8 @@ class ExperimentEditor(StudyEditor):
     def __init__(self, document: Document, playback: Playback) -> None:
         super().__init__(document, playback, "Run", "Play all of its seeds.")
         explanation = "Watch the run whose figures are furthest from the usual."
-        self.oddest = button("Oddest run", "eye-outline", explanation, self.watch_oddest)
-        self.exports = button("Export", "export", "Write the results to a file.", lambda: None)
+        self.oddest = push_button("Oddest run", "eye-outline", explanation, self.watch_oddest)
+        self.exports = push_button("Export", "export", "Write the results to a file.", lambda: None)
         menu = QMenu(self.exports)
         menu.addAction("A row for each run (CSV)…", partial(self.export, ".csv", as_csv))
         menu.addAction("A report with plots (HTML)…", partial(self.export, ".html", as_html))

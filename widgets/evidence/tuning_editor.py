@@ -19,13 +19,13 @@ from ...model.settings import settings, spelt, with_settings
 from ...model.tree import find, get
 from ...model.wording import label, name_of
 from ...model.work import Consideration
-from ..controls import column
+from ..controls import column, push_button
 from ..document import Document
 from ..fields.choice import Choice, ChoiceField
 from ..playback import Playback
 from ..theme import theme
 from .knobs import Knobs
-from .parts import Listing, button
+from .parts import Listing
 from .plots import Chart
 from .study_editor import StudyEditor
 
@@ -39,7 +39,7 @@ class TuningEditor(StudyEditor):
     def __init__(self, document: Document, playback: Playback) -> None:
         super().__init__(document, playback, "Tune", "Search for numbers that reach the goal.")
         explanation = "Put the new numbers into the project, as one undo step."
-        self.apply_button = button("Apply", "check", explanation, self.apply)
+        self.apply_button = push_button("Apply", "check", explanation, self.apply)
         self.bar.addWidget(self.apply_button)
         self.knobs, self.search = Knobs(document), Chart()
         self.changes, self.plot = Listing(("Number", "Before", "After")), Chart()
