@@ -7,13 +7,12 @@ from PySide6.QtGui import QPaintEvent
 from PySide6.QtWidgets import (
     QCheckBox,
     QProgressBar,
-    QPushButton,
     QTreeWidget,
     QTreeWidgetItem,
     QWidget,
 )
 
-from ..controls import line
+from ..controls import line, push_button
 from ..fields.text import finish_typing
 from ..placeholder import paint_placeholder
 from ..plain import tip
@@ -23,13 +22,6 @@ from .lab import Job
 DATA = Qt.ItemDataRole.UserRole
 
 
-def button(text: str, symbol: str, explanation: str, clicked: Callable[[], object]) -> QPushButton:
-    made = QPushButton(icon(symbol), text, autoDefault=False)
-    made.setToolTip(tip(explanation))
-    made.clicked.connect(lambda: clicked())
-    return made
-
-
 class JobControl(QWidget):
     """Starts and stops a job, and shows how far it is."""
 
@@ -37,7 +29,7 @@ class JobControl(QWidget):
         super().__init__()
         self.job: Job | None = None
         self._text, self._start = text, start
-        self.button = button(text, "play", explanation, self._toggle)
+        self.button = push_button(text, "play", explanation, self._toggle)
         self.button.setProperty("role", "primary")
         self.bar = QProgressBar(maximum=1000, textVisible=False)
         self.bar.setFixedHeight(6)

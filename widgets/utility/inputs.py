@@ -3,13 +3,12 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QAction, QKeySequence, QWheelEvent
+from PySide6.QtGui import QAction, QWheelEvent
 from PySide6.QtWidgets import QComboBox, QHBoxLayout, QLayout, QToolButton, QWidget
 
 from ..controls import keep_keys
 from ..fields.number import NumberField
 from ..plain import tip
-from ..theme import icon
 
 
 def number_field(
@@ -28,19 +27,6 @@ def mark_overridden(field: QWidget, overridden: bool) -> None:
         font.setBold(overridden)
         font.setUnderline(overridden)
         field.setFont(font)
-
-
-def action(
-    owner: QWidget, text: str, picture: str, key: str, explanation: str, run: Callable[[], object]
-) -> QAction:
-    """An action whose key works while the focus is anywhere in `owner`."""
-    made = QAction(icon(picture), text, owner)
-    made.setShortcut(QKeySequence(key))
-    made.setShortcutContext(Qt.ShortcutContext.WidgetWithChildrenShortcut)
-    made.setToolTip(tip(f"{text}{f' ({key})' if key else ''}\n{explanation}"))
-    made.triggered.connect(lambda: run())
-    owner.addAction(made)
-    return made
 
 
 def button(does: QAction, caption: str = "") -> QToolButton:
