@@ -9,7 +9,7 @@ from building import brain, go, project, state
 from mindyard import ProjectError, load, save
 from mindyard.model import edits, files, text_files
 
-FROZEN = sorted(Path(__file__).with_name("frozen").glob("*.mindyard.json"))
+FROZEN = sorted(Path(__file__).with_name("frozen").glob("*/*.mindyard.json"))
 
 
 @pytest.fixture
@@ -132,6 +132,6 @@ def test_a_frozen_file_of_each_version_opens_whole():
         return old == new
 
     documents = [json.loads(file.read_text(encoding="utf-8")) for file in FROZEN]
-    assert [document["version"] for document in documents] == list(range(1, files.VERSION + 1))
+    assert {document["version"] for document in documents} == set(range(1, files.VERSION + 1))
     for file, document in zip(FROZEN, documents, strict=True):
         assert kept_in(document, json.loads(files.dumps(load(file))))
