@@ -11,6 +11,7 @@ from mindyard.app.window import Window
 from mindyard.engine.inputs import MakeNoise, Possess
 from mindyard.engine.phases import PHASES
 from mindyard.model.errors import ProjectError
+from mindyard.model.files import samples
 from mindyard.model.work import Option, Utility
 from mindyard.widgets.arena.picture import picture_of
 from mindyard.widgets.timeline.asking import ExpressionDialog
@@ -170,6 +171,16 @@ def test_scrubbing_keys_lanes_and_plots(window, gestures, qtbot):
     ticks, values = view.plots.series("time * 2", 1, 0, 120)
     assert values == pytest.approx(ticks / 15, abs=1e-5)
     assert playback.simulation.tick == 79 and not view.grab().isNull()
+
+
+def test_a_walking_policy_names_its_steps_by_direction(window):
+    window.file.open(samples()["gridworld"])
+    window.playback.step(30)
+    chronicle = window.playback.timeline.chronicle
+    (steps,) = (
+        lane for key, lane in chronicle.lanes[0].items() if not chronicle.titles[key].is_states
+    )
+    assert steps.values[0].text == "Up"
 
 
 def test_the_log_filters_and_leads_to_the_moment(window, qtbot):

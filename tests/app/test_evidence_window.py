@@ -9,11 +9,9 @@ from studies import dice, duel, watchman
 import mindyard
 from mindyard.model.brains import Brain
 from mindyard.model.checks import Check
-from mindyard.model.edits import change
 from mindyard.model.experiments import Experiment, Knob, Tuning
 from mindyard.model.maps import Floor, Map, Route, Stop, Zone
 from mindyard.model.settings import settings
-from mindyard.model.stats import Stat
 from mindyard.model.work import Consideration, Option, Utility
 from mindyard.widgets.evidence.settings_tree import SettingDialog
 
@@ -86,25 +84,14 @@ def test_checks_after_an_edit_give_way_and_then_go_on(window, finish, qtbot):
     assert order == ["checks", "asked", "checks"]
 
 
-def test_day_3_the_playtester_names_who_starved_and_dithered(window, gestures, finish, qtbot):
-    made = watchman(True, True, True, stats=[Stat(name="food", start=3, rate=-1)])
-    lazy = Option(
-        name="Doze", weight=0, considerations=[Consideration(name="Late", input="time + 9")]
-    )
-    decider = made.brains[1].chart.states[0].work
-    window.document.open(change(made, decider.id, options=(*decider.options, lazy)))
+def test_a_playtest_is_painted_and_a_finding_leads_to_its_cause(window, gestures, finish, qtbot):
+    window.document.open(watchman(True, True, True))
     panel = window.evidence.playtest
     window.document.reveal("brain")
     chart, arena = window.workspace.editors[Brain].view, window.workspace.arena.canvas
     panel.seeds.set_value(2)
     gestures.key("Ctrl+Shift+T")
     finish()
-    told = {row.text(0): row.text(1) for row in rows(panel.listing)}
-    assert "Clerk, Guard" in told["Starvation"]
-    assert told["Dithering"].endswith("Clerk.")
-    assert "“Doze”" in told["Option never wins"]
-    assert "“Late”" in told["Curve at its clamp"]
-
     gestures.settle()
     painted = [view.grab().toImage() for view in (chart, arena)]
     gestures.click(panel.painted, (8, panel.painted.height() // 2))

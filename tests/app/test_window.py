@@ -3,9 +3,9 @@ import sys
 from pathlib import Path
 
 from forms import choose, click_in_tree, named, press
-from PySide6.QtCore import QPoint
+from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QAction, QKeySequence
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QTabBar
 
 from mindyard.app.errors import ErrorReporter
 from mindyard.app.window import Window
@@ -168,6 +168,39 @@ def test_the_manual_lists_every_shortcut(window):
     manual = (Path(__file__).parents[2] / "docs" / "editor.md").read_text(encoding="utf-8")
     listed = set(re.split(r"[\s,|]+", manual))
     assert {keys for one in window.commands.commands for keys in one.keys.split()} <= listed
+
+
+def test_several_things_in_the_tree_are_edited_and_deleted_together(window, gestures, qtbot):
+    for _ in range(3):
+        press(gestures, window.tree, "add stats")
+        gestures.key("Return")
+        gestures.settle()
+    tree, document = window.tree, window.document
+    first, _, last = document.project.stats
+    click_in_tree(window, gestures, first.id)
+    at, shift = tree.visualItemRect(tree.items[last.id]).center(), Qt.KeyboardModifier.ShiftModifier
+    qtbot.mouseClick(tree.viewport(), Qt.MouseButton.LeftButton, shift, at)
+    gestures.settle()
+    assert len(document.selection) == 3
+    gestures.fill(named(window.inspector, "rate"), "-2")
+    assert [stat.rate for stat in document.project.stats] == [-2] * 3
+    gestures.key("Delete", on=tree)
+    assert document.project.stats == ()
+
+
+def test_docks_that_share_a_place_are_named_and_closed_by_their_tabs(window, gestures, qtbot):
+    inspector = window.panels["Inspector"]
+    gestures.key("F4")
+    qtbot.waitUntil(lambda: window.why_dock.widget().y() == 0)
+    bars = window.findChildren(QTabBar, options=Qt.FindChildOption.FindDirectChildrenOnly)
+    (tabs,) = (bar for bar in bars if bar.isVisible())
+    assert [tabs.tabText(0), tabs.tabText(1)] == ["Inspector", "Why?"]
+    (
+        tabs.tabButton(1, tabs.ButtonPosition.RightSide)
+        or tabs.tabButton(1, tabs.ButtonPosition.LeftSide)
+    ).click()
+    qtbot.waitUntil(lambda: inspector.isVisible() and inspector.widget().y() > 0)
+    assert window.why_dock.isHidden()
 
 
 def test_a_heading_folds_until_something_under_it_is_wanted(window, gestures):

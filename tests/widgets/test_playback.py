@@ -80,6 +80,20 @@ def test_a_map_edit_enters_after_its_gesture_and_its_rebuild(
     assert len(threads) == 1 and threads[0] is not threading.main_thread()
 
 
+@pytest.mark.parametrize(("speed", "ticks"), [(1, 3), (32, 20)])
+def test_fast_forward_gives_up_frames_where_drawing_is_slow(playback, monkeypatch, speed, ticks):
+    playback.step()
+    simulation, drawing = playback.simulation, [0.0]
+    monkeypatch.setattr(  # A tick takes 5 ms by this clock.
+        "mindyard.widgets.playback.perf_counter", lambda: drawing[0] + simulation.tick * 0.005
+    )
+    playback.set_speed(speed)
+    playback.play()
+    drawing[0] += 0.1
+    playback._frame()
+    assert simulation.tick - 1 == pytest.approx(ticks, abs=1)
+
+
 def test_an_exception_in_a_tick_pauses_and_is_reported(playback, qtbot, monkeypatch):
     playback.play()
     monkeypatch.setattr(Simulation, "step", lambda *_: 1 / 0)

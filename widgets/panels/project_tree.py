@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import partial
 from typing import NamedTuple
 
-from PySide6.QtCore import QPoint, QRect, QSignalBlocker, Qt
+from PySide6.QtCore import QItemSelectionModel, QPoint, QRect, QSignalBlocker, Qt
 from PySide6.QtGui import QColor, QIcon, QPainter
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QMenu, QTreeWidget, QTreeWidgetItem
 
@@ -47,6 +47,7 @@ GROUPS: dict[str, type[Node]] = {
     "game_activities": GameActivity,
 }
 _ID = Qt.ItemDataRole.UserRole
+_ADD_ROW = QItemSelectionModel.SelectionFlag.Select | QItemSelectionModel.SelectionFlag.Rows
 
 
 class _Entry(NamedTuple):
@@ -71,6 +72,7 @@ class ProjectTree(QTreeWidget):
         self.setProperty("role", "roomy")
         self.setMinimumWidth(130)
         self.setItemsExpandable(False)
+        self.setSelectionMode(QAbstractItemView.SelectionMode.ExtendedSelection)
         self.setEditTriggers(QAbstractItemView.EditTrigger.DoubleClicked)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         self.header().setStretchLastSection(False)
@@ -89,7 +91,7 @@ class ProjectTree(QTreeWidget):
 
     @property
     def current_id(self) -> str:
-        return next((str(item.data(0, _ID)) for item in self.selectedItems()), "")
+        return next(iter(self._selected_ids()), "")
 
     def add(self, group: str) -> None:
         project = self.document.project
@@ -190,19 +192,26 @@ class ProjectTree(QTreeWidget):
                 item.setToolTip(1, counted(len(severities), "problem") if severities else "")
 
     def _mark(self) -> None:
-        wanted = (*self.document.selection[:1], self._subject)
-        item = next((self.items[one] for one in wanted if one in self.items), None)
+        wanted = [one for one in self.document.selection if one in self.items]
+        if not wanted and self._subject in self.items:
+            wanted = [self._subject]
+        self._folded -= {entry.parent for entry in self._entries if entry.id in wanted}
         with QSignalBlocker(self):
-            if item:
-                self._folded -= {e.parent for e in self._entries if self.items[e.id] is item}
-                self._show_folds()
-                self.setCurrentItem(item)
-            else:
+            self._show_folds()
+            if set(wanted) != set(self._selected_ids()):
                 self.clearSelection()
+                for one in wanted:
+                    self.setCurrentItem(self.items[one], 0, _ADD_ROW)
+
+    def _selected_ids(self) -> list[str]:
+        return [str(item.data(0, _ID)) for item in self.selectedItems()]
 
     def _reveal(self) -> None:
-        if self.current_id:
-            self.document.reveal(self.current_id)
+        """Several are edited together in the inspector, and the editor stays as it is."""
+        if len(ids := self._selected_ids()) > 1:
+            self.document.select(ids)
+        elif ids:
+            self.document.reveal(ids[0])
 
     def _rename(self) -> None:
         for entry in self._entries:
@@ -215,9 +224,13 @@ class ProjectTree(QTreeWidget):
     def _show_menu(self, at: QPoint) -> None:
         menu = QMenu(self)
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        for group, kind in GROUPS.items():
-            menu.addAction(node_icon(kind), f"New {kind_of(kind)}", partial(self.add, group))
+        additions = menu
         if (item := self.itemAt(at)) and item.data(0, _ID):
-            self.document.reveal(item.data(0, _ID))
+            if not item.isSelected():
+                self.setCurrentItem(item)
+            self._reveal()
+            additions = menu.addMenu("New")
             commands.add_edit_actions(menu, self)
+        for group, kind in GROUPS.items():
+            additions.addAction(node_icon(kind), f"New {kind_of(kind)}", partial(self.add, group))
         menu.popup(self.viewport().mapToGlobal(at))

@@ -128,12 +128,12 @@ def _ability(ability: Ability) -> Recipe:
 
 
 def _objects(project: Project) -> Iterator[Recipe]:
-    if any(kind.uses for kind in project.object_types):
+    if durations := [use.duration for kind in project.object_types for use in kind.uses]:
         yield _recipe(
             "Use something", "Weighs what each object offers against the walk and the wait.",
             _does("use", what="target"), _measure("Gain", "benefit(target)", 0, 0.7, 0, 1),
             _near(50), _measure("Free soon", "wait_for(target)", 0, 20, 1, 0.1, "s"),
-            targets="offers", commitment=5,
+            targets="offers", commitment=max(durations) + 15,  # with time to walk there
         )  # fmt: skip
     for kind in (kind for kind in project.object_types if kind.pickup != "no"):
         yield _fetch(project, kind)

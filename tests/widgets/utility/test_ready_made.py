@@ -4,11 +4,13 @@ import pytest
 from building import does
 from forms import named, pick
 from utility_cases import consider, option, project_with
+from village_parts import item, offering
 
 import mindyard
 from mindyard.engine.catalogue import CATALOGUE
 from mindyard.model.base import Node
 from mindyard.model.edits import change, insert
+from mindyard.model.objects import Effect
 from mindyard.model.problems import problems
 from mindyard.model.stats import Stat
 from mindyard.model.tree import every
@@ -30,6 +32,32 @@ def test_all_that_is_ready_made_is_free_of_errors(sample):
     found = [one for one in problems(made, CATALOGUE) if one.node in ours]
     assert [one for one in found if one.severity == "error" or "winner" in one.message] == []
     assert {"threat(target)", "exposure(target)", f"target.{made.stats[0].name}"} <= set(texts)
+
+
+def test_a_chain_of_uses_is_ready_made_unless_it_loops():
+    def chains(well_takes):
+        kinds = [
+            item("Water"),
+            item("Meal", effects=[Effect(amount=-5)]),
+            offering("Well", "Fetch", gives="Water", takes=well_takes),
+            offering("Stove", "Cook", takes="Water", gives="Meal"),
+        ]
+        made = project_with(option("o")).model_copy(update={"object_types": tuple(kinds)})
+        return [one.option.work for one in recipes(made)[-1] if one.option.name.startswith("Make")]
+
+    (chain,) = chains("")
+    assert [next(iter(step.arguments.values())) for step in chain.steps] == [
+        'nearest(offers("Fetch"))',
+        'nearest(offers("Cook"))',
+        '"Meal"',
+    ]
+    assert chain.resume and chains("Meal") == []
+
+
+def test_the_ready_made_use_is_kept_for_longer_than_any_use_takes():
+    kinds = (offering("Bed", "Sleep", duration=40), offering("Well", "Fetch", duration=1))
+    made = project_with(option("o")).model_copy(update={"object_types": kinds})
+    assert recipes(made)[-1][0].option.commitment > 40
 
 
 def test_an_activity_follows_its_options_targets_in_one_undo_step(document, gestures):
