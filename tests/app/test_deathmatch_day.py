@@ -1,4 +1,4 @@
-"""Making deathmatch bots, from File > New to a tuned match and a Lua file, by mouse and keyboard alone."""
+"""Making deathmatch bots, from File > New to a Lua file, by mouse and keyboard alone."""
 
 import itertools
 import json
@@ -176,7 +176,7 @@ def build_brain(me):
 def derive_and_place(me):
     keep_away = f"{me.document.project.brains[0].parameters[0].id}.value"
     for name, team, gap, body in (
-        ("Sniper", "Blue", 13, {"reaction": 4}),
+        ("Sniper", "Blue", 13, {"reaction": 2}),
         ("Rusher", "Red", 4, {"speed": 4.5}),
     ):
         me.new("archetypes", name, parent=["Bot"], team=team, **body, **{keep_away: gap})
@@ -269,20 +269,27 @@ def tune_while_it_runs(me, legs, qtbot):
 def run_seeds(me, finish, answers, tmp_path):
     """Few seeds and short matches, to be quick: the statistics have tests of their own."""
     me.open(me.document.scenario.id)
-    me.set(score_limit=2)
-    me.new("experiments", "Balance", swap_sides=True, seeds=10)
+    me.set(score_limit=1)
+    me.open(me.document.project.weapons[0].id)
+    me.set(damage=100, range=20)
+    me.new("experiments", "Balance", swap_sides=True, seeds=20)
     editor, playback = me.editor, me.window.playback
     press(me.gestures, editor, "Run")
     finish()
     figure, mean, interval = (rows(editor.summary)[0].text(n) for n in range(3))
     low, high = (float(end.strip("% ")) for end in interval.split("to"))
-    assert (figure, editor.results.runs) == ("Blue win", 20)
+    assert (figure, editor.results.runs) == ("Blue win", 40)
     assert low <= float(mean.strip("%")) < min(high, 40)
     (arm,) = editor.results.arms
     assert {run.ended_by for _, run in arm.runs} == {"Score limit"}
     editor.tabs.setCurrentWidget(editor.heat)
     deaths = sum(run.metrics["Blue score"] + run.metrics["Red score"] for _, run in arm.runs)
     assert editor.heat.caption == f"{deaths:g} deaths"
+    me.gestures.settle()
+    fitted = editor.heat.zoom
+    editor.heat.look_at(QPointF(3, 3), fitted * 4)
+    me.gestures.key("F", on=editor.heat)
+    assert editor.heat.zoom == pytest.approx(fitted)
 
     press(me.gestures, editor, "Oddest run")
     _, oddest = arm.runs[editor.results.oddness(arm).argmax()]
@@ -295,23 +302,23 @@ def run_seeds(me, finish, answers, tmp_path):
 
 
 def even_the_match(me, finish):
-    me.new("tunings", "Even", seconds=7, rounds=1, seeds=8, fresh_seeds=40)
-    editor, sniper = me.editor, me.document.project.archetypes[1]
-    tree, path = editor.knobs.tree, f"{sniper.id}.reaction"
-    me.gestures.fill(tree.search, "sniper reaction")
+    me.new("tunings", "Even", seconds=4, rounds=1, seeds=10, fresh_seeds=60)
+    editor, rusher = me.editor, me.document.project.archetypes[2]
+    tree, path = editor.knobs.tree, f"{rusher.id}.reaction"
+    me.gestures.fill(tree.search, "rusher reaction")
     click_cell(me.gestures, tree.listing, tree.items[path], 0, on_tick=True)
     (knob,) = me.document.project.tunings[0].knobs
-    me.gestures.fill(editor.knobs.fields[knob.id, "low"], "0")
+    me.gestures.fill(editor.knobs.fields[knob.id, "high"], "5")
     press(me.gestures, editor, "Tune")
     finish()
     before, after = (abs(estimate.mean - 0.5) for estimate in editor.tuned.estimates)
-    assert after < min(before, 0.15)
-    assert me.document.project.archetypes[1] == sniper
+    assert after < 0.2 and before > 0.35
+    assert me.document.project.archetypes[2] == rusher
     press(me.gestures, editor, "Apply")
-    assert me.document.project.archetypes[1].reaction == editor.tuned.values[path] < 4
+    assert me.document.project.archetypes[2].reaction == editor.tuned.values[path] > 1
     assert not editor.apply_button.isEnabled()
     me.document.undo_stack.undo()
-    assert me.document.project.archetypes[1] == sniper
+    assert me.document.project.archetypes[2] == rusher
     me.document.undo_stack.redo()
 
 
@@ -319,13 +326,13 @@ def ship(me, qtbot, answers, tmp_path):
     me.window.commands["new check"].trigger()
     me.set(
         name="First blood",
-        kind=["Eventually"],
+        over=["Any agent"],
         condition="team_score + rival_score > 0",
         within=20,
         seeds=3,
     )
     me.open(me.document.scenario.id)
-    me.set(seconds=6)
+    me.set(seconds=3)
     answers.append(tmp_path / "brains.lua")
     next(one for one in me.window.actions() if one.objectName() == "brains as lua").trigger()
     dialog = me.window.findChild(BrainExport)

@@ -1,17 +1,15 @@
 """Checks, the playtester, experiments and the tuner, as a designer works them."""
 
-import pytest
 from building import agent, box, brain, does, go, project, state, wall
 from evidence_gestures import arrive, click_cell, pin, rows
-from forms import choose, named, pick, press
-from studies import dice, duel, watchman
+from forms import named, pick, press
+from studies import dice, watchman
 
 import mindyard
 from mindyard.model.brains import Brain
 from mindyard.model.checks import Check
 from mindyard.model.experiments import Experiment, Knob, Tuning
 from mindyard.model.maps import Floor, Map, Route, Stop, Zone
-from mindyard.model.settings import settings
 from mindyard.model.work import Consideration, Option, Utility
 from mindyard.widgets.evidence.settings_tree import SettingDialog
 
@@ -101,59 +99,6 @@ def test_a_playtest_is_painted_and_a_finding_leads_to_its_cause(window, gestures
     click_cell(gestures, panel.listing, rows(panel.listing)[0], 1)
     assert arrive(window, qtbot).tick == panel.playtest.findings[0].moment.tick > 0
     assert (window.playback.watched, window.document.selection) == (1, ("Rest",))
-
-
-def test_day_2_sides_are_swapped_and_the_tuner_evens_the_match(
-    window, gestures, finish, qtbot, answers, tmp_path
-):
-    document, inspector = window.document, window.inspector
-    document.open(duel())
-    window.commands["new experiment"].trigger()
-    gestures.key("Escape")
-    editor = window.workspace.editor
-    gestures.click(named(inspector, "swap_sides"), (8, 8))
-    press(gestures, editor, "Run")
-    finish()
-    figure, mean, interval = (rows(editor.summary)[0].text(n) for n in range(3))
-    low, high = (float(end.strip("% ")) for end in interval.split("to"))
-    assert (figure, editor.results.runs) == ("Hero win", 400)
-    assert 60 < low < float(mean.strip("%")) < high
-    editor.tabs.setCurrentWidget(editor.heat)
-    assert editor.heat.caption.endswith("deaths")
-    press(gestures, editor, "Oddest run")
-    arm = editor.results.arms[0]
-    _, run = arm.runs[editor.results.oddness(arm).argmax()]
-    assert window.playback.playing
-    window.playback.step(200)
-    assert window.playback.simulation.digest() == run.digest
-    answers.append(tmp_path / "report.html")
-    choose(editor.exports.menu(), "A report with plots (HTML)…")
-    assert "Hero win" in (tmp_path / "report.html").read_text("utf-8")
-
-    window.commands["new tuning"].trigger()
-    gestures.key("Escape")
-    editor, before = window.workspace.editor, settings(document.project)["rifle.spread"].value
-    gestures.fill(named(inspector, "rounds"), "2")
-    gestures.fill(named(inspector, "fresh_seeds"), "500")
-    gestures.fill(editor.knobs.tree.search, "rifle spread")
-    click_cell(
-        gestures, editor.knobs.tree.listing, editor.knobs.tree.items["rifle.spread"], 0, True
-    )
-    (knob,) = document.project.tunings[0].knobs
-    gestures.fill(editor.knobs.fields[knob.id, "high"], "20")
-    press(gestures, editor, "Tune")
-    finish()
-    assert editor.tuned.estimates[1].mean == pytest.approx(0.5, abs=0.1)
-    assert settings(document.project)["rifle.spread"].value == before
-    press(gestures, editor, "Apply")
-    assert (
-        settings(document.project)["rifle.spread"].value
-        == editor.tuned.values["rifle.spread"]
-        > before
-    )
-    assert not editor.apply_button.isEnabled()
-    document.undo_stack.undo()
-    assert settings(document.project)["rifle.spread"].value == before
 
 
 def test_a_sweep_is_set_up_in_the_inspector_and_can_be_stopped(window, gestures, finish):

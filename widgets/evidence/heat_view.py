@@ -2,17 +2,17 @@
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QImage, QLinearGradient, QPainter, QPaintEvent
-from PySide6.QtWidgets import QWidget
+from PySide6.QtGui import QColor, QImage, QLinearGradient, QPainter
 
 from ...engine.arrays import Ints
 from ...engine.evidence.grid import HEAT, Grid, heat_colours
 from ...model.maps import Map
 from ..map.ground import Style, paint_ground
 from ..map.lens import Lens
+from ..map.surface import Surface
 from ..theme import theme
 
-_KEY_HEIGHT = 26
+_KEY_HEIGHT = 20  # It fits in the margin above a fitted map.
 
 
 def paint_cells(
@@ -26,27 +26,25 @@ def paint_cells(
     painter.restore()
 
 
-class HeatView(QWidget):
+class HeatView(Surface):
     def __init__(self) -> None:
         super().__init__()
-        self.setMinimumSize(120, 80)
+        self.setToolTip("The wheel zooms, the middle button pans, and F fits the map.")
         self._shown: tuple[Map, Grid, Ints] | None = None
         self.caption = ""
 
     def show_counts(self, level: Map, grid: Grid, counts: dict[int, int], caption: str) -> None:
+        if self._shown is None or self._shown[1].box != grid.box:
+            self.show_box(grid.box)
         self._shown, self.caption = (level, grid, heat_colours(grid.filled(counts))), caption
-        self.update()
+        self.viewport().update()
 
-    def paintEvent(self, event: QPaintEvent) -> None:
-        if self._shown is None:
-            return
-        level, grid, colours = self._shown
-        lens = Lens.fitting(grid.box, self.width(), self.height() - _KEY_HEIGHT, margin=8)
-        with QPainter(self) as painter:
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    def paint(self, painter: QPainter, lens: Lens) -> None:
+        if self._shown:
+            level, grid, colours = self._shown
             paint_ground(painter, lens, level, Style())
             paint_cells(painter, lens, grid, colours)
-            self._paint_key(painter, QRectF(0, lens.height, self.width(), _KEY_HEIGHT))
+            self._paint_key(painter, QRectF(0, 0, self.width(), _KEY_HEIGHT))
 
     def _paint_key(self, painter: QPainter, strip: QRectF) -> None:
         painter.fillRect(strip, QColor(theme.colours.window))

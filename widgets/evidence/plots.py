@@ -45,7 +45,7 @@ class Chart(Plot):
 
     def add_line(self, xs: Any, ys: Any, colour: str, dashed: bool = False, **more: Any) -> None:
         style = Qt.PenStyle.DashLine if dashed else Qt.PenStyle.SolidLine
-        pen = pg.mkPen(colour, width=1.8, style=style)
+        pen = self.stroke(colour, width=1.8, style=style)
         self.addItem(pg.PlotDataItem(xs, ys, pen=pen, antialias=True, connect="finite", **more))
 
     def add_dots(self, xs: Any, ys: Any, colour: str) -> None:

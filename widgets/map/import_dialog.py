@@ -99,6 +99,7 @@ class ImportDialog(QDialog):
         self.setWindowTitle(f"Import {path.name}")
         self.preview = Preview()
         self.level, self.target = QComboBox(), QComboBox()
+        self.target.setToolTip("Updating a map keeps what you have added to it.")
         self.level.addItems(file.levels)
         self.level.setCurrentText(file.level)
         self.layers = QListWidget()
@@ -165,7 +166,7 @@ class ImportDialog(QDialog):
         origin = earlier.origin if earlier else None
         self.target.clear()
         if earlier:
-            self.target.addItem(f"{earlier.name}, keeping my additions", earlier.id)
+            self.target.addItem(f"Update {earlier.name}", earlier.id)
         self.target.addItem("A new map", "")
         self._form.setRowVisible(self.target, earlier is not None)
         self.scale.set_value(origin.scale if origin else file.scale)

@@ -2,8 +2,8 @@
 
 from collections.abc import Callable, Sequence
 
-from PySide6.QtCore import QPointF, QRectF
-from PySide6.QtGui import QPainter, QPaintEvent, QPixmap, QResizeEvent, QShowEvent
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QKeyEvent, QPainter, QPaintEvent, QPixmap, QResizeEvent, QShowEvent
 
 from ...model.maps import Map
 from ...model.placing import items_of
@@ -53,7 +53,7 @@ class Surface(Canvas):
 
     def show_box(self, box: Box) -> None:
         self.fit(QRectF(QPointF(*box[:2]), QPointF(*box[2:])), margin=20)
-        self._fitted = box
+        self._fitted = self._last_fitted = box
 
     def paint(self, painter: QPainter, lens: Lens) -> None:
         raise NotImplementedError
@@ -90,6 +90,13 @@ class Surface(Canvas):
             painter.setRenderHints(self.renderHints())
             self.paint(painter, lens)
             paint_scale(painter, lens)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """An editor with a Fit command of its own takes the key first."""
+        if event.key() == Qt.Key.Key_F:
+            self.show_box(self._last_fitted)
+        else:
+            super().keyPressEvent(event)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)

@@ -106,11 +106,11 @@ class Trainer(QWidget):
         self.plot.placeholder = (
             "" if len(curve) else "The mean reward of each round will show here."
         )
-        stroke = pg.mkPen(colours.accent, width=2)
+        stroke = self.plot.stroke(colours.accent, width=2)
         dots = {"symbol": "o", "symbolSize": 4, "symbolPen": None, "symbolBrush": colours.accent}
         self.curve.setData(np.arange(1, len(curve) + 1), curve, pen=stroke, **dots)
         self._chance.setVisible(random is not None)
-        self._chance.setPen(pg.mkPen(colours.muted, style=Qt.PenStyle.DashLine))
+        self._chance.setPen(self.plot.stroke(colours.muted, style=Qt.PenStyle.DashLine))
         self._chance.setValue(random or 0)
         if len(curve):
             heights = curve if random is None else np.append(curve, random)

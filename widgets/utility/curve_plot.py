@@ -47,20 +47,20 @@ class CurvePlot(Plot):
     ) -> None:
         """`others` are the same consideration as other archetypes have it."""
         self.shown = shown
-        self.line.setData(SAMPLES, shown.curve(SAMPLES), pen=pg.mkPen(colour, width=2.5))
+        self.line.setData(SAMPLES, shown.curve(SAMPLES), pen=self.stroke(colour, width=2.5))
         values = [in_game_units(shown, x) for x in SAMPLES.tolist()] if others else []
         lines = [[*o.curve([along_range(o, v) for v in values]), np.nan] for o in others]
         self.others.setData(
             np.tile([*SAMPLES, np.nan], len(lines)),
             np.ravel(lines),
-            pen=pg.mkPen(faded(colour, 0.45), width=1),
+            pen=self.stroke(faded(colour, 0.45), width=1),
         )
         self._label_axis()
 
     def show_ghost(self, curve: Curve | None) -> None:
         self.ghost.setVisible(curve is not None)
         if curve is not None:
-            pen = pg.mkPen(theme.colours.muted, width=1.5, style=Qt.PenStyle.DashLine)
+            pen = self.stroke(theme.colours.muted, width=1.5, style=Qt.PenStyle.DashLine)
             self.ghost.setData(SAMPLES, curve(SAMPLES), pen=pen)
 
     def show_histogram(self, counts: Floats) -> None:

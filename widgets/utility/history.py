@@ -41,7 +41,7 @@ class History(Plot):
             if option not in self.lines:
                 self.addItem(self.lines.setdefault(option, pg.PlotCurveItem()))
             scores = np.repeat([moment.scores.get(option, 0.0) for moment in moments], 2)
-            pen = pg.mkPen(self.tuning.colour_of(option), width=2)
+            pen = self.stroke(self.tuning.colour_of(option), width=2)
             self.lines[option].setData(edges, scores, connect=joined, pen=pen)
             top = max(top, scores.max(initial=0))
         start = edges[0] if moments else 0.0

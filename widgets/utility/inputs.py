@@ -4,7 +4,14 @@ from collections.abc import Callable
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QAction, QWheelEvent
-from PySide6.QtWidgets import QComboBox, QHBoxLayout, QLayout, QToolButton, QWidget
+from PySide6.QtWidgets import (
+    QComboBox,
+    QHBoxLayout,
+    QLayout,
+    QStyleOptionComboBox,
+    QToolButton,
+    QWidget,
+)
 
 from ..controls import keep_keys
 from ..fields.number import NumberField
@@ -76,6 +83,11 @@ class Choice(QComboBox):
                 self.addItem(label, value)
             self.view().setMinimumWidth(min(self.view().sizeHintForColumn(0) + 24, 480))
         self.setCurrentIndex(max(self.findData(current), 0))
+
+    def initStyleOption(self, option: QStyleOptionComboBox) -> None:
+        super().initStyleOption(option)
+        room, cut = self.width() - 28, Qt.TextElideMode.ElideRight
+        option.currentText = self.fontMetrics().elidedText(self.currentText(), cut, room)
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         if self.hasFocus():

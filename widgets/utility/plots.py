@@ -40,6 +40,13 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
         self._follow_theme()
         theme.changed.connect(self._follow_theme)
 
+    def stroke(
+        self, colour: str | QColor, width: float = 1, style: Qt.PenStyle = Qt.PenStyle.SolidLine
+    ) -> QPen:
+        """pyqtgraph's own widths are in device pixels, and so too thin on a dense screen."""
+        made: QPen = pg.mkPen(colour, width=width * self.devicePixelRatioF(), style=style)
+        return made
+
     def _follow_theme(self) -> None:
         self.setBackground(theme.colours.panel)
         for side in ("left", "bottom"):
