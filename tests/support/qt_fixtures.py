@@ -23,6 +23,7 @@ def tidy_desktop(qapp, tmp_path_factory):
         theme.apply(DARK)
         qapp.setProperty("themed", True)
     yield
+    QApplication.clipboard().clear()  # Offscreen, Qt frees it after Python has gone, and crashes.
     QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
     left = [widget for widget in QApplication.topLevelWidgets() if widget.isVisible()]
     leaked = [repr(widget) for widget in left if widget.windowType() != Qt.WindowType.ToolTip]
