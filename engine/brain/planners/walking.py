@@ -75,7 +75,7 @@ class Walker(Planner):
         if not (self.plan and self.plan.grid):
             return "Step"
         ways = list(self.plan.grid.ways)
-        return ways[self.mind.memory[self._way][row] % len(ways)].capitalize()
+        return ways[int(self.mind.memory[self._way][row]) % len(ways)].capitalize()
 
     def reasons(self, row: int, about: str = "") -> list[str]:
         found, plan = self.explain(row), self.plan
