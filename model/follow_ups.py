@@ -94,7 +94,7 @@ def _range_of(project: Project, tree: Typed) -> Range:
             (Range(one.low, one.high) for one in project.stats if one.name == name), Range()
         )
     if function.name == "influence":
-        timed = (one.name for one in project.influence_maps if one.measures == "time since seen")
+        timed = {one.name for one in project.influence_maps if one.measures == "time since seen"}
         return Range(0.0, _UNSEEN_SECONDS, "s") if name in timed else Range(0.0, 3.0)
     high = _HIGH_BY_FUNCTION.get(function.name) or _HIGH_BY_UNIT.get(function.unit, 1.0)
     return Range(0.0, high, function.unit)

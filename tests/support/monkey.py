@@ -129,7 +129,8 @@ class Monkey:
         if how == "drag" and not isinstance(widget, QAbstractItemView):  # Qt's own drags block.
             gestures.drag(widget, start, end, release=False, **held)
             if chance.random() < 0.2:
-                gestures.key(chance.choice(("Escape", "Ctrl+Z", "Delete")))
+                key = chance.choice(("Escape", "Ctrl+Z", "Delete"))
+                gestures.key(key, on=QApplication.focusWidget() or self.window)
             gestures.release(widget, end)
         elif how == "double":
             gestures.double_click(widget, start, **held)
