@@ -93,11 +93,14 @@ class Window(QMainWindow):
         self._show_welcome()
 
     def _appear(self) -> None:
+        self.statusBar()  # Both bars take their room now, so that the page does not jump later.
+        self.menuBar().addAction("File")
         self.show()
         deadline = QDeadlineTimer(APPEAR_MS)
         while not (self.windowHandle().isExposed() or deadline.hasExpired()):
             QApplication.processEvents(QEventLoop.ProcessEventsFlag.ExcludeUserInputEvents)
         self.repaint()
+        self.menuBar().clear()
 
     def update_actions(self) -> None:
         self.commands.refresh(self.has_project)

@@ -33,7 +33,7 @@ def _options() -> list[str]:
         "`scripts/reference.py` writes this page from the commands' own help.",
         "[Commands](commands.md) explains their output.",
     ]
-    top = click.Context(cli, None, "mindyard", terminal_width=96)
+    top = click.Context(cli, None, "mindyard", terminal_width=96, **cli.context_settings)
     for name in cli.list_commands(top):
         command = cli.get_command(top, name)
         assert command is not None

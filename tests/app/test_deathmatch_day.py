@@ -200,6 +200,7 @@ def derive_and_place(me):
         table.tool("A")
         box = table.canvas.tool.archetype
         box.showPopup()
+        box.view().keyboardSearch("")  # Else, on a quick machine, it goes on from the last word.
         me.gestures.type(kind[:3], on=box.view())  # Not to be taken for the keys of tools.
         me.gestures.key("Return", on=box.view())
         me.gestures.activate(me.window)
