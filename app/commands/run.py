@@ -118,6 +118,9 @@ def _describe(result: dict[str, Any]) -> None:
     say_table(rows)
     if agents[MOST_LISTED:]:
         say(f"  and {len(agents) - MOST_LISTED:,} more; --json lists them all")
-    metrics = result["metrics"].items()
-    say(", ".join(f"{name.replace('_', ' ')} {round(value, 1):,}" for name, value in metrics))
+    figures = {
+        name.replace("_", " "): "none" if value is None else f"{round(value, 1):,}"
+        for name, value in result["metrics"].items()
+    }
+    say(", ".join(f"{name} {figure}" for name, figure in figures.items()))
     say(f"digest {result['digest']}")

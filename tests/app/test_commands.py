@@ -11,6 +11,7 @@ from mindyard.app import system
 from mindyard.app.cli import cli
 from mindyard.model.charts import State, Transition
 from mindyard.model.edits import change, insert
+from mindyard.model.files import samples
 from mindyard.model.project import new_project
 from mindyard.model.scenarios import Agent
 from mindyard.model.work import Activity
@@ -131,3 +132,11 @@ def test_missing_libraries_are_named_with_their_packages(linux, monkeypatch):
     result = run()
     assert result.exit_code == 2
     assert "libxcb-icccm.so.4" in result.stderr and "dnf install -y xcb-util-wm" in result.stderr
+
+
+@pytest.mark.parametrize("sample", samples())
+def test_every_sample_is_summed_up_before_its_metrics_have_values(sample):
+    alone = run("run", sample, "--seconds", 0.1)
+    assert alone.exit_code == 0 and "digest" in alone.stdout
+    many = run("experiment", sample, "--seeds", 2, "--seconds", 0.1, "--workers", 1)
+    assert many.exit_code == 0 and many.stdout
