@@ -9,3 +9,8 @@ Floats = NDArray[np.float64]
 Ints = NDArray[np.int64]
 Bools = NDArray[np.bool_]
 Column = NDArray[Any]
+
+
+def all_of(truths: Bools) -> bool:
+    """`truths.all()`, several times sooner on the short arrays of a small world."""
+    return bool(np.count_nonzero(truths) == truths.size)

@@ -1,5 +1,7 @@
 """Time is whole microseconds: adding up fractions of a second would make round delays late."""
 
+from typing import cast
+
 import numpy as np
 
 from .arrays import Floats, Ints
@@ -16,6 +18,8 @@ def time_of(tick: int, rate: int) -> int:
 
 
 def microseconds(seconds: Floats | float) -> Ints:
+    if isinstance(seconds, int | float):
+        return cast(Ints, np.int64(round(min(max(seconds, 0), LONGEST) * SECOND)))
     whole: Ints = np.rint(np.minimum(np.maximum(seconds, 0), LONGEST) * SECOND).astype(np.int64)
     return whole
 

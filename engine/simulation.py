@@ -14,6 +14,7 @@ from .arena import population
 from .arena.arena import Arena, map_of
 from .arena.influence.layers import grid_for
 from .arena.state import ArenaState
+from .arrays import all_of
 from .brain.inspection import BrainView
 from .brain.mind import MindState
 from .catalogue import CATALOGUE
@@ -108,7 +109,7 @@ class Simulation:
     @property
     def finished(self) -> bool:
         """Whether every world has met one of the scenario's endings, or its time limit."""
-        return bool(self.arena.worlds.finished.all())
+        return all_of(self.arena.worlds.finished)
 
     @property
     def journal(self) -> Journal:

@@ -8,7 +8,7 @@ from typing import Any, Self, overload
 
 import numpy as np
 
-from .arrays import Column, Ints
+from .arrays import Column, Ints, all_of
 
 _DTYPES = {bool: np.bool_, int: np.int64, float: np.float64}
 
@@ -110,7 +110,7 @@ def key_of(text: str) -> int:
 
 def grouped(values: Column, rows: Ints) -> Iterator[tuple[Any, Ints]]:
     """Each distinct value, in rising order, with the rows that have it."""
-    if len(rows) and (values == values[0]).all():
+    if len(rows) and all_of(values == values[0]):
         yield values.item(0), rows
     else:
         for value in sorted(set(values.tolist())):

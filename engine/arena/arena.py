@@ -10,7 +10,7 @@ from ...model.catalogue import Catalogue
 from ...model.maps import Map
 from ...model.project import Project
 from ...model.scenarios import Scenario
-from ..arrays import Bools, Floats, Ints
+from ..arrays import Bools, Floats, Ints, all_of
 from ..brain.brains import Brains
 from ..brain.casting import Role
 from ..brain.events import Audience
@@ -125,19 +125,19 @@ class Arena:
     def believed_positions(self, rows: Ints, entities: Ints) -> Floats:
         """Where agents think that entities are: other agents where they were last seen."""
         agents, fixed = self.agents, entities >= FIRST_THING
-        if fixed.all():
+        if all_of(fixed):
             return self.fixed_positions(rows, entities)
         is_self = entities == agents.id[rows]
-        if is_self.all():
+        if all_of(is_self):
             return agents.position[rows]
         has, place = self.recall(rows, entities)
         points = np.where(has[:, None], agents.seen_where[rows, place], FAR)
         points[is_self] = agents.position[rows[is_self]]
-        if self.worlds.grouped.any():  # The members of a group keep in touch.
+        if np.count_nonzero(self.worlds.grouped):  # The members of a group keep in touch.
             others, group = self.rows_of(agents.world[rows], entities), agents.group[rows]
             mates = (others >= 0) & (group != 0) & (agents.group[others] == group)
             points[mates] = agents.position[others[mates]]
-        if fixed.any():
+        if np.count_nonzero(fixed):
             points[fixed] = self.fixed_positions(rows[fixed], entities[fixed])
         return points
 

@@ -53,7 +53,7 @@ def ask(arena: "Arena", rows: Ints, points: Floats) -> Bools:
 def settle_posts(arena: "Arena") -> None:
     """Holders keep their posts, and those who ask for one in the same tick draw lots."""
     agents, asked = arena.agents, arena.worlds[_ASKED]
-    if not asked.any():
+    if not np.count_nonzero(asked):
         return
     active = (agents[RENEWED] == arena.state.tick) & arena.live & asked[agents.world]
     asked[:] = False

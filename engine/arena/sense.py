@@ -31,7 +31,7 @@ def look(arena: Arena) -> None:
     a, now = arena.agents, arena.now
     present = arena.live & ~a.bodiless
     due = present & (a.next_look <= now)
-    if not due.any():
+    if not np.count_nonzero(due):
         return
     grid = grid_of(present, a.world, arena.worlds.size, a.position, a.sight_range.max())
     lookers = grid.rows[due[grid.rows]]  # Neighbours in turn find the same things in the cache.

@@ -12,6 +12,7 @@ from ..table import Field, grouped
 from .compiler import Compiler
 
 IDLE, RUNNING, ENDED = range(3)
+_NO_ROWS = np.empty(0, np.int64)
 
 Report = Callable[[Ints, bool], None]  # these rows have succeeded, or failed
 
@@ -29,7 +30,10 @@ class Worker:
         return Field(f"{self.id} {name}", fill, shape)
 
     def running(self, awake: Bools) -> Ints:
-        rows: Ints = ((self.mind.memory[self.status] == RUNNING) & awake).nonzero()[0]
+        status = self.mind.memory[self.status]
+        if not np.count_nonzero(status):  # All are idle, as they are for most work at any time.
+            return _NO_ROWS
+        rows: Ints = ((status == RUNNING) & awake).nonzero()[0]
         return rows
 
     def start(self, rows: Ints) -> None:

@@ -18,7 +18,7 @@ _NEXT_REPORT = Field("next report", 0)
 def settle_groups(arena: Arena) -> None:
     settle_posts(arena)
     settle_tokens(arena)
-    if arena.worlds.grouped.any():
+    if np.count_nonzero(arena.worlds.grouped):
         follow_deaths(arena)
         wheel(arena)
         agents = arena.agents

@@ -28,7 +28,7 @@ _TIE_BREAK = key_of("tokens")
 def ask_tokens(arena: "Arena", rows: Ints, target_ids: Ints, lasting: Ints | int = 0) -> Bools:
     """Which may attack now. A new request is answered on the next tick."""
     agents = arena.agents
-    if not agents.attack_tokens.any():
+    if not np.count_nonzero(agents.attack_tokens):
         return np.ones(len(rows), np.bool_)
     targets = arena.rows_of(agents.world[rows], target_ids)
     limited = (targets >= 0) & (agents.attack_tokens[targets] > 0)
@@ -46,7 +46,7 @@ def ask_tokens(arena: "Arena", rows: Ints, target_ids: Ints, lasting: Ints | int
 def settle_tokens(arena: "Arena") -> None:
     """Tokens go to holders whose turn is not over, then to the longest waits, then to the rest."""
     agents, asked = arena.agents, arena.worlds[_ASKED]
-    if not asked.any():
+    if not np.count_nonzero(asked):
         return
     rows = np.flatnonzero((agents[TOKEN_FOR] != NOBODY) & ~arena.worlds.finished[agents.world])
     targets = arena.rows_of(agents.world[rows], agents[TOKEN_FOR][rows])

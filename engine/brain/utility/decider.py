@@ -6,7 +6,7 @@ from contextlib import contextmanager
 import numpy as np
 
 from ....model.work import Option, Utility
-from ...arrays import Bools, Floats, Ints
+from ...arrays import Bools, Floats, Ints, all_of
 from ...clock import microseconds
 from ...journal import Journal
 from ..compiler import Compiler
@@ -169,7 +169,7 @@ class UtilityDecider(Decider):
 
 
 def _read(survey: Survey, asking: Asking, some: Candidates, numbers: list[int]) -> None:
-    only = None if some.allowed is None or some.allowed.all() else some.allowed.nonzero()[0]
+    only = None if some.allowed is None or all_of(some.allowed) else some.allowed.nonzero()[0]
     if len(some.owner if only is None else only):
         readings = survey.read(asking, [asking.inputs[number] for number in numbers], only)
         some.readings.update(zip(numbers, readings, strict=True))

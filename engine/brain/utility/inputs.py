@@ -8,7 +8,7 @@ import numpy as np
 from ....model.considerations import source_of
 from ....model.expressions.typed import calls_in, draws, spelling
 from ....model.work import Option
-from ...arrays import Bools, Floats, Ints
+from ...arrays import Bools, Floats, Ints, all_of
 from ..compiler import Compiler
 from ..evaluation import Expression
 from ..values import NOBODY
@@ -114,7 +114,7 @@ class Survey:
         if pool is not agents and not all(one.per_target for one in inputs):
             present = np.zeros(len(agents.rows), np.bool_)
             present[pool.owner if only is None else pool.owner[only]] = True
-            owners = None if present.all() else present.nonzero()[0]
+            owners = None if all_of(present) else present.nonzero()[0]
         return [
             Reading(pool.measure(one, only), True)
             if one.per_target
