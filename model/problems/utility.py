@@ -95,8 +95,8 @@ def _losers(project: Project, brain: Brain, utility: Utility) -> Iterator[Proble
 def _personalities(project: Project, brain: Brain) -> list[tuple[Override, ...]]:
     bodies = {one.id: body_of(project.archetypes, one.id) for one in project.archetypes}
     kinds = {one: body.overrides for one, body in bodies.items() if body.brain == brain.id}
-    agents = [agent for scenario in project.scenarios for agent in scenario.agents]
-    special = [a for a in agents if a.overrides and a.archetype in kinds]
+    placed = [one for each in project.scenarios for one in each.agents + each.groups]
+    special = [a for a in placed if a.overrides and a.archetype in kinds]
     return [*kinds.values(), *(kinds[a.archetype] + a.overrides for a in special)] or [()]
 
 

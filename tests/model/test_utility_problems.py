@@ -5,6 +5,7 @@ from mindyard import Curve
 from mindyard.engine.catalogue import CATALOGUE
 from mindyard.model.archetypes import Archetype, Override
 from mindyard.model.problems import utility
+from mindyard.model.scenarios import Agent, SpawnGroup
 
 
 def found(*options, **settings):
@@ -65,3 +66,12 @@ def test_a_draw_or_a_personality_gives_the_weak_a_chance():
     assert list(found(*options, selection="dual utility", fraction=0.5)) == ["L"]
     keen = Archetype(parent="base", overrides=(Override(path="L.weight", value=2.0),))
     assert found(*options, archetypes=[keen]) == {}
+
+
+@pytest.mark.parametrize(("field", "kind"), [("agents", Agent), ("groups", SpawnGroup)])
+def test_an_override_in_a_scenario_gives_the_weak_a_chance(field, kind):
+    project = project_with(option("L", weight=0.2), option("R"))
+    assert [problem.node for problem in utility.find(project, CATALOGUE)] == ["L"]
+    keen = kind(archetype="base", overrides=(Override(path="L.weight", value=2.0),))
+    project = project.but(scenarios=(project.scenarios[0].but(**{field: (keen,)}),))
+    assert list(utility.find(project, CATALOGUE)) == []
