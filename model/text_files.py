@@ -139,3 +139,12 @@ def write_bytes(path: Path, data: bytes) -> None:
             draft.unlink(missing_ok=True)
     except OSError as error:
         raise ProjectError(f"{path}: cannot be written: {error.strerror or error}") from None
+
+
+def as_text_cell(cell: object) -> object:
+    """A value for CSV. A spreadsheet would run a name that starts like a formula, such as =1+1."""
+    if isinstance(cell, str) and cell.lstrip(" ").startswith(
+        ("=", "+", "-", "@", "\t", "\r", "\n")
+    ):
+        return f"'{cell}"
+    return cell

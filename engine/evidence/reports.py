@@ -4,6 +4,7 @@ import csv
 import io
 from typing import Any
 
+from ...model.text_files import as_text_cell
 from ...model.wording import name_of
 from .experimenting import OUTCOMES, Results
 from .statistics import CONFIDENCE
@@ -58,18 +59,11 @@ def as_csv(results: Results) -> str:
     swept = [setting.name for setting in results.swept]
     heading = ["variant", *swept, "seed", "swapped", "seconds", "ended_by", "winner", *names]
     writer = csv.writer(text)
-    writer.writerow(map(_inert, [*heading, "digest"]))
+    writer.writerow(map(as_text_cell, [*heading, "digest"]))
     for arm in results.arms:
         for side, run in arm.runs:
             told = [arm.name, *arm.swept, run.seed, int(side.swapped), run.seconds, run.ended_by]
             writer.writerow(
-                map(_inert, [*told, run.winner, *map(run.metrics.get, names), run.digest])
+                map(as_text_cell, [*told, run.winner, *map(run.metrics.get, names), run.digest])
             )
     return "\ufeff" + text.getvalue()
-
-
-def _inert(cell: object) -> object:
-    """A spreadsheet would run a name that starts like a formula."""
-    if isinstance(cell, str) and cell.lstrip().startswith(("=", "+", "-", "@")):
-        return f"'{cell}"
-    return cell

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from ...model.errors import ProjectError
-from ...model.text_files import write_text
+from ...model.text_files import as_text_cell, write_text
 from ..arrays import Ints
 from ..brain.inspection import BrainView
 from ..brain.witness import Witness
@@ -23,7 +23,6 @@ if TYPE_CHECKING:
 SUFFIXES = (".csv", ".jsonl")
 COLUMNS = ("tick", "seconds", "agent", "name", "kind", "text", "node", "x", "y", "states")
 SIZE_LIMIT = 512 * 2**20  # characters
-_FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 
 
 class Trace(Witness):
@@ -81,7 +80,5 @@ def check_trace_path(path: Path) -> None:
         raise ProjectError(f"{path}: end a trace's name in {' or '.join(SUFFIXES)}")
 
 
-def _as_cell(value: Any) -> Any:
-    """A spreadsheet would run a name such as =1+1."""
-    value = " + ".join(value) if isinstance(value, list) else value
-    return f"'{value}" if isinstance(value, str) and value.startswith(_FORMULA_STARTS) else value
+def _as_cell(value: Any) -> object:
+    return as_text_cell(" + ".join(value) if isinstance(value, list) else value)

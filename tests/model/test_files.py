@@ -8,6 +8,7 @@ from building import brain, go, project, state
 
 from mindyard import ProjectError, load, save
 from mindyard.model import edits, files, text_files
+from mindyard.model.text_files import as_text_cell
 
 FROZEN = sorted(Path(__file__).with_name("frozen").glob("*/*.mindyard.json"))
 
@@ -135,3 +136,9 @@ def test_a_frozen_file_of_each_version_opens_whole():
     assert {document["version"] for document in documents} == set(range(1, files.VERSION + 1))
     for file, document in zip(FROZEN, documents, strict=True):
         assert kept_in(document, json.loads(files.dumps(load(file))))
+
+
+def test_no_name_reaches_a_spreadsheet_as_a_formula():
+    risky, plain = ["=1+1", " =1", "\t@x", "-a", "+1"], ["Ann", "a=b", "", -1.5, None]
+    assert [as_text_cell(cell) for cell in risky] == [f"'{cell}" for cell in risky]
+    assert [as_text_cell(cell) for cell in plain] == plain
