@@ -9,11 +9,10 @@ from typing import Any
 from .base import Data, Node, Scalar
 from .brains import Brain, Parameter
 from .edits import replace
+from .personalities import CURVE_NUMBERS
 from .project import Project
 from .tree import get, walk
 from .work import Consideration, Option
-
-_CURVE_SETTINGS = ("slope", "exponent", "x_shift", "y_shift")
 
 
 def overridable(brain: Brain) -> Iterator[str]:
@@ -25,7 +24,7 @@ def overridable(brain: Brain) -> Iterator[str]:
             yield f"{node.id}.weight"
         elif isinstance(node, Consideration) and not node.same_as:
             yield from (f"{node.id}.low", f"{node.id}.high")
-            yield from (f"{node.id}.curve.{s}" for s in _CURVE_SETTINGS if node.curve.applies(s))
+            yield from (f"{node.id}.curve.{s}" for s in CURVE_NUMBERS if node.curve.applies(s))
 
 
 def overridable_stats(project: Project) -> Iterator[str]:

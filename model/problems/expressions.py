@@ -9,7 +9,7 @@ from ..project import Project
 from ..slots import scope_at, slots
 from ..tree import walk
 from ..work import Activity
-from .problem import Problem
+from .problem import Problem, unusable_name
 
 
 def find(project: Project, catalogue: Catalogue) -> Iterator[Problem]:
@@ -43,8 +43,7 @@ def _names(values: Iterable[Named], taken: Iterable[str] = ()) -> Iterator[Probl
     seen = set(taken)
     for named in values:
         if not is_name(named.name):
-            message = "Expressions cannot use this name: keep to letters, digits and _."
-            yield Problem("error", named.id, message, "name")
+            yield unusable_name(named.id)
         elif named.name in seen:
             yield Problem("error", named.id, f"Two things are called '{named.name}'.", "name")
         seen.add(named.name)

@@ -6,9 +6,7 @@ from ..catalogue import Catalogue
 from ..expressions.tokens import is_name
 from ..game_words import GameInput, GameWord, arguments_of, names_in
 from ..project import Project
-from .problem import Problem
-
-_BAD_NAME = "Expressions cannot use this name: keep to letters, digits and _."
+from .problem import Problem, unusable_name
 
 
 def find(project: Project, catalogue: Catalogue) -> Iterator[Problem]:
@@ -21,7 +19,7 @@ def find(project: Project, catalogue: Catalogue) -> Iterator[Problem]:
 def _word(project: Project, word: GameWord, catalogue: Catalogue) -> Iterator[Problem]:
     known = catalogue.functions if isinstance(word, GameInput) else catalogue.activities
     if not is_name(word.name):
-        yield Problem("error", word.id, _BAD_NAME, "name")
+        yield unusable_name(word.id)
     elif word.name not in known or known[word.name].origin != word.id:
         yield Problem("error", word.id, f"Two things are called '{word.name}'.", "name")
     elif catalogue.hides(known[word.name]):
@@ -30,7 +28,7 @@ def _word(project: Project, word: GameWord, catalogue: Catalogue) -> Iterator[Pr
     inputs, usable = {one.name for one in project.game_inputs}, arguments_of(word)
     for argument in word.takes:
         if not is_name(argument.name):
-            yield Problem("error", argument.id, _BAD_NAME, "name")
+            yield unusable_name(argument.id)
         elif usable[argument.name] is not argument:
             message = f"Two arguments are called '{argument.name}'."
             yield Problem("error", argument.id, message, "name")

@@ -16,7 +16,7 @@ from ..planning.tables import is_stale, is_whole
 from ..project import Project
 from ..slots import brain_for, values_in
 from ..tree import ancestry, index
-from .problem import Problem
+from .problem import Problem, unusable_name
 
 _WAY_OUT = "Lower the discount, or set a horizon."
 
@@ -109,8 +109,7 @@ def _encounter(project: Project, encounter: Lookahead, catalogue: Catalogue) -> 
     taken = set(values_in(project, brain_for(project, encounter.id)))
     for variable in encounter.variables:
         if not is_name(variable.name):
-            message = "Expressions cannot use this name: keep to letters, digits and _."
-            yield Problem("error", variable.id, message, "name")
+            yield unusable_name(variable.id)
         elif variable.name in taken:
             yield Problem("error", variable.id, f"Two things are called '{variable.name}'.", "name")
         taken.add(variable.name)

@@ -17,3 +17,8 @@ class Problem:
     message: str
     field: str = ""  # A field of that node, or the key of one of its arguments.
     position: Point | None = None  # On the map, where the node alone does not show the spot.
+
+
+def unusable_name(node_id: str) -> Problem:
+    message = "Expressions cannot use this name: keep to letters, digits and _."
+    return Problem("error", node_id, message, "name")
